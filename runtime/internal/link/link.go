@@ -1,0 +1,47 @@
+// Package link holds what passes between the typed adapters and the lifecycle, so that neither imports the other's
+// code and none of it is public.
+package link
+
+import (
+	"context"
+
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// Instance is all that Terraform keeps of one object. A null Value means that there is no object.
+type Instance struct {
+	Value    value.Value
+	Private  []byte
+	Identity value.Value
+}
+
+// Change is one object's way from Prior to Config.
+type Change struct {
+	Prior  Instance
+	Config value.Value
+	// Planned and Replace are the result of a plan.
+	Planned Instance
+	Replace bool
+	// Legacy says that the provider asked for Terraform's tolerance of inconsistent results.
+	Legacy bool
+}
+
+// Hooks are a maintainer's callbacks, freed of their struct types.
+type Hooks struct {
+	Configure Edit
+	// Resources is keyed by Terraform type.
+	Resources map[string]ResourceHooks
+	// Twice names what was hooked more than once.
+	Twice []string
+}
+
+// Edit returns a changed copy of an object.
+type Edit func(context.Context, value.Value) (value.Value, error)
+
+// ResourceHooks are the callbacks of one resource type. Each may be nil.
+type ResourceHooks struct {
+	BeforeCheck   Edit
+	AfterRead     Edit
+	ID            func(context.Context, value.Value) (string, error)
+	BeforeUpgrade func(ctx context.Context, version int64, json []byte) (int64, []byte, error)
+}
