@@ -9,6 +9,7 @@ import (
 
 // Client is the part of protocol 6 that the runtime speaks, whichever protocol the provider does.
 // It is safe for concurrent use. A reply is nil only with an error.
+// A call that the provider does not implement fails with [errors.ErrUnsupported].
 type Client interface {
 	GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error)
 	GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error)
@@ -64,7 +65,7 @@ type Source func(context.Context, Options) (Client, error)
 type Options struct {
 	// Name is the Terraform provider's name, such as "random". It may be empty for a binary given by path.
 	Name string
-	// Package is the Pulumi package's name, the NAME of TFADAPT_<NAME>_BINARY.
+	// Package is the Pulumi package's name, the NAME of TFADAPT_<NAME>_BINARY. It is empty outside a plugin.
 	Package string
 	// LogLevel is as TF_LOG. Empty turns the provider's logging off.
 	LogLevel string

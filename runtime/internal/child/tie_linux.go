@@ -1,0 +1,11 @@
+package child
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+func startTied(cmd *exec.Cmd) (release func(), err error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	return func() {}, cmd.Start()
+}
