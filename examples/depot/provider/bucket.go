@@ -1,9 +1,11 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -88,8 +90,25 @@ func (r bucketResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 
 // ModifyPlan names the region whether or not it changed, and leaves it to the host to tell.
 func (r bucketResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	r.depot.record("plan bucket %s", req.Config.Raw)
+	r.depot.record("plan bucket unknown=%s", unknowns(req.Config.Raw))
 	resp.RequiresReplace.Append(path.Root("region"))
+}
+
+// unknowns lists where a value is unknown, with a star for each element.
+func unknowns(root tftypes.Value) (paths []string) {
+	_ = tftypes.Walk(root, func(p *tftypes.AttributePath, v tftypes.Value) (bool, error) { // It fails only if this does.
+		if !v.IsKnown() {
+			var steps []string
+			for _, step := range p.Steps() {
+				name, _ := step.(tftypes.AttributeName)
+				steps = append(steps, cmp.Or(string(name), "*"))
+			}
+			paths = append(paths, strings.Join(steps, "."))
+		}
+		return true, nil
+	})
+	slices.Sort(paths)
+	return paths
 }
 
 func (r bucketResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

@@ -39,6 +39,10 @@ func (leaseResource) IdentitySchema(_ context.Context, _ resource.IdentitySchema
 	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{"name": identityschema.StringAttribute{RequiredForImport: true}}
 }
 
+func identify(ctx context.Context, identity *tfsdk.ResourceIdentity, state tfsdk.State, diags *diag.Diagnostics) {
+	diags.Append(identity.SetAttribute(ctx, path.Root("name"), text(ctx, state, "name", diags))...)
+}
+
 // verify checks the receipt. A lease that is gone needs none.
 func (r leaseResource) verify(ctx context.Context, operation string, state tfsdk.State, p private, diags *diag.Diagnostics) bool {
 	var l lease
@@ -70,7 +74,7 @@ func (r leaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 func (r leaseResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	if r.issue(ctx, r.depot.create, req.Plan, resp.Private, &resp.Diagnostics) {
 		resp.State.Raw = req.Plan.Raw
-		resp.Diagnostics.Append(resp.Identity.SetAttribute(ctx, path.Root("name"), text(ctx, req.Plan, "name", &resp.Diagnostics))...)
+		identify(ctx, resp.Identity, resp.State, &resp.Diagnostics)
 	}
 }
 
@@ -78,6 +82,7 @@ func (r leaseResource) Update(ctx context.Context, req resource.UpdateRequest, r
 	if r.verify(ctx, "update", req.State, req.Private, &resp.Diagnostics) &&
 		r.issue(ctx, r.depot.write, req.Plan, resp.Private, &resp.Diagnostics) {
 		resp.State.Raw = req.Plan.Raw
+		identify(ctx, resp.Identity, resp.State, &resp.Diagnostics)
 	}
 }
 
@@ -85,7 +90,7 @@ func (r leaseResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	if req.Identity != nil {
 		r.depot.record("identity %s", req.Identity.Raw)
 	}
-	resp.Diagnostics.Append(resp.Identity.SetAttribute(ctx, path.Root("name"), text(ctx, req.State, "name", &resp.Diagnostics))...)
+	identify(ctx, resp.Identity, req.State, &resp.Diagnostics)
 	var l lease
 	if r.verify(ctx, "read", req.State, req.Private, &resp.Diagnostics) && r.load(ctx, resp, &l) {
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("holder"), l.Holder)...)
