@@ -3,14 +3,26 @@
 // It does no I/O: [Generate] takes the contents of the dump, tfadapt.yaml and tfadapt.lock, and returns files.
 package gen
 
-import "errors"
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
 
-// File is a file's name and contents.
-type File struct {
-	// Name is slash-separated. That of an input stands in messages, and one that ends in .gz is gzipped.
-	Name string
-	Data []byte
-}
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfadapt/tfadapt/gen/internal/dump"
+	"github.com/tfadapt/tfadapt/gen/internal/gocode"
+	"github.com/tfadapt/tfadapt/gen/internal/lock"
+	"github.com/tfadapt/tfadapt/gen/internal/mapping"
+	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
+	"github.com/tfadapt/tfadapt/gen/internal/text"
+)
 
 // Input is what [Generate] works from.
 type Input struct {
@@ -41,34 +53,130 @@ type Project struct {
 	Dump, Output string
 }
 
-// Report lists changes.
-type Report struct {
-	// Unserved names what the dump holds and the package does not serve.
-	Unserved []string
+// ReadProject reads the settings.
+func ReadProject(file File) (Project, error) {
+	s, err := settings.Read(file.Name, file.Data)
+	if err != nil {
+		return Project{}, err
+	}
+	return Project{Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output}, nil
 }
 
-var errNotYet = errors.New("the generator is not written yet")
-
-// ReadProject reads the settings.
-func ReadProject(settings File) (Project, error) { return Project{}, errNotYet }
-
 // Generate returns the generated files. The same input gives the same bytes.
-func Generate(in Input) (*Output, error) { return nil, errNotYet }
+func Generate(in Input) (*Output, error) {
+	if in.Progress == nil {
+		in.Progress = func(string, int, int) {}
+	}
+	in.Progress("reading", 0, 1)
+	base, err := in.read()
+	if err != nil {
+		return nil, err
+	}
+	p, err := build(base, in.Dump)
+	if err != nil {
+		return nil, err
+	}
+	in.Progress("reading", 1, 1)
+	files, err := emit(p, in)
+	if err != nil {
+		return nil, err
+	}
+	published := p.Lock()
+	data, err := lock.Write(published)
+	if err != nil {
+		return nil, err
+	}
+	return &Output{Files: files, Lock: data, Report: newReport(base.Lock, published, p)}, nil
+}
 
-// Diff reports what changes for users when the dump old gives way to in.Dump.
-func Diff(old File, in Input) (*Report, error) { return nil, errNotYet }
+// Diff reports what changes for users when the dump old gives way to in.Dump. It passes over settings that fit only
+// one of the two.
+func Diff(old File, in Input) (*Report, error) {
+	base, err := in.read()
+	if err != nil {
+		return nil, err
+	}
+	base.Lenient = true
+	before, err := build(base, old)
+	if err != nil {
+		return nil, err
+	}
+	base.Lock = before.Lock()
+	after, err := build(base, in.Dump)
+	if err != nil {
+		return nil, err
+	}
+	return newReport(base.Lock, after.Lock(), after), nil
+}
 
-// Matches reports whether saved, the contents of a file on disk, is as good as f.
-func (f File) Matches(saved []byte) bool { return string(f.Data) == string(saved) }
+func (in Input) read() (base model.Input, err error) {
+	if base.Settings, err = settings.Read(in.Settings.Name, in.Settings.Data); err == nil {
+		base.Lock, err = lock.Read(in.Lock.Name, in.Lock.Data)
+	}
+	return base, err
+}
 
-// Generated reports whether f, a file in the output folder, came from Generate and so may be replaced or pruned.
-func (f File) Generated() bool { return false }
+func build(in model.Input, file File) (p *model.Package, err error) {
+	in.DumpFile = file.Name
+	if in.Dump, err = dump.Read(file.Name, file.Data, cmp.Or(in.Settings.Provider, in.Settings.Name)); err != nil {
+		return nil, err
+	}
+	return model.Build(in)
+}
 
-// Breaking reports whether any change can break a program.
-func (r *Report) Breaking() bool { return false }
+// emit prints every file, on all cores.
+func emit(p *model.Package, in Input) ([]File, error) {
+	goFiles, err := gocode.Files(p, in.ImportPath)
+	if err != nil {
+		return nil, err
+	}
+	jobs := []func() ([]File, error){
+		func() ([]File, error) { return schemaFiles(p, in.Settings.Name) },
+		func() ([]File, error) {
+			data, err := mapping.JSON(p)
+			return []File{{gocode.MappingFile, text.Gzip(data)}}, err
+		},
+	}
+	for _, file := range goFiles {
+		jobs = append(jobs, func() ([]File, error) {
+			data, err := file.Print()
+			return []File{{file.Name, data}}, err
+		})
+	}
+	var (
+		group errgroup.Group
+		mutex sync.Mutex
+		files []File
+		done  int
+	)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, job := range jobs {
+		group.Go(func() error {
+			made, err := job()
+			mutex.Lock()
+			defer mutex.Unlock()
+			files, done = append(files, made...), done+1
+			in.Progress("generating", done, len(jobs))
+			return err
+		})
+	}
+	err = group.Wait()
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Name, b.Name) })
+	return files, err
+}
 
-// Summary is one line.
-func (r *Report) Summary() string { return "" }
-
-// Markdown is the report for a pull request.
-func (r *Report) Markdown() string { return "" }
+// schemaFiles returns the Pulumi schema twice: indented for people and SDK generators, and packed for the plugin.
+func schemaFiles(p *model.Package, settingsFile string) ([]File, error) {
+	spec := pulumischema.Spec(p)
+	var compact, indented bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(spec); err != nil {
+		return nil, err
+	}
+	if _, err := pulumischema.Bind(spec); err != nil {
+		return nil, fmt.Errorf("%s: %w", settingsFile, err)
+	}
+	err := json.Indent(&indented, compact.Bytes(), "", "\t")
+	return []File{{schemaFile, indented.Bytes()}, {gocode.SchemaFile, text.Gzip(compact.Bytes())}}, err
+}

@@ -1,0 +1,150 @@
+package gocode
+
+import (
+	"fmt"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tfadapt/tfadapt/gen/internal/model"
+)
+
+func entry(f *jen.File, e *model.Entry) {
+	shapes := newShapes(e)
+	subject := fmt.Sprintf("the %s %s", e.Kind, quote(e.Name))
+	switch e.Kind {
+	case model.Config:
+		structOf(f, e.Object, "is the provider's configuration.", e.Doc)
+		f.Line().Comment("TFPackage returns the package that the configuration is for.")
+		f.Func().Params(jen.Op("*").Id(e.GoName)).Id("TFPackage").Params().Op("*").Add(adapterName("Package")).Block(jen.Return(jen.Op("&").Id("Package")))
+	case model.Resource:
+		structOf(f, e.Object, "is the configuration or state of "+subject+".", e.Doc)
+		resource(f, e)
+	case model.DataSource, model.Ephemeral:
+		structOf(f, e.Object, "holds the arguments and results of "+subject+".", e.Doc)
+		function(f, e)
+	default:
+		structOf(f, e.Object, "holds the arguments of "+subject+".", e.Doc)
+		function(f, e)
+	}
+	if e.Query != nil {
+		structOf(f, e.Query, "is the query that lists objects of "+subject+".", model.Doc{})
+	}
+	if e.Result != nil {
+		structOf(f, e.Result, "is the result of "+subject+".", model.Doc{})
+	}
+	for _, o := range e.Nested {
+		if first := shapes.first[o]; first != o {
+			comment(f.Line(), o.GoName+" is the value of "+quote(o.Path)+".", model.Doc{}).Type().Id(o.GoName).Op("=").Id(first.GoName)
+		} else {
+			structOf(f, o, "is the value of "+quote(o.Path)+".", model.Doc{})
+		}
+	}
+	for _, o := range append(e.Roots(), e.Nested...) {
+		if shapes.first[o] == o {
+			shapes.encoder(f, o)
+		}
+	}
+}
+
+var orderNames = [...]string{"DeleteFirstUnlessAutoNamed", "DeleteFirst", "CreateFirst", "CreateFirstUnlessNamed"}
+
+func resource(f *jen.File, e *model.Entry) {
+	f.Line().Comment("TFResource returns the table that binds hooks to the resource.")
+	f.Func().Params(jen.Op("*").Id(e.GoName)).Id("TFResource").Params().Op("*").Add(adapterName("Resource")).Block(jen.Return(tableOf(e)))
+
+	of := func(generic string) *jen.Statement {
+		return jen.Op("*").Add(adapterName(generic)).Types(jen.Id(e.GoName))
+	}
+	adapterType(f, e)
+	method(f, e, "Plan", "validates a change and calls PlanResourceChange.", "Plan", jen.Error(), arguments("c"), jen.Id("c").Add(of("Change")))
+	method(f, e, "Apply", "calls ApplyResourceChange with a planned change.", "Apply", jen.Error(), arguments("c"), jen.Id("c").Add(of("Change")))
+	method(f, e, "Read", "calls ReadResource. It returns nil if the object is gone.", "Read",
+		jen.Params(of("State"), jen.Error()), arguments("prior"), jen.Id("prior").Add(of("State")))
+	if e.Query != nil {
+		method(f, e, "List", "finds existing objects. A limit of zero is none.", "Find", jen.Params(jen.Index().Add(adapterName("Listed")), jen.Error()),
+			arguments("query", "limit"), jen.Id("query").Op("*").Id(e.Query.GoName), jen.Id("limit").Int64())
+	}
+
+	r, t := names(e), e.Resource
+	r.number("Version", t.Version)
+	r.encoder("Encoder", e.Object)
+	r.encoder("Identity", e.Identity)
+	r.number("IdentityVersion", t.IdentityVersion)
+	r.encoder("List", e.Query)
+	r.texts("ID", t.ID)
+	if t.AutoName != nil {
+		var name row
+		name.text("Field", t.AutoName.Field)
+		name.text("Separator", t.AutoName.Separator)
+		name.number("MaxLength", int64(t.AutoName.MaxLength))
+		r.add("AutoName", jen.Op("&").Add(adapterName("AutoName")).Values(name...))
+	}
+	if t.Order != 0 {
+		r.add("Order", adapterName(orderNames[t.Order]))
+	}
+	r.flag("UpdateAfterFailedCreate", t.UpdateAfterFailedCreate)
+	r.flag("RefreshBeforeUpdate", t.RefreshBeforeUpdate)
+	table(f, e, r)
+}
+
+var functionKinds = map[model.Kind]string{
+	model.DataSource: "DataSource", model.Ephemeral: "Ephemeral", model.Function: "ProviderFunction", model.Action: "Action",
+}
+
+func function(f *jen.File, e *model.Entry) {
+	adapterType(f, e)
+	v := jen.Id("v").Op("*").Id(e.GoName)
+	switch e.Kind {
+	case model.DataSource:
+		method(f, e, "Read", "reads the data source with the arguments in v, and fills v with the results.", "Invoke", jen.Error(), arguments("v", "v"), v)
+	case model.Ephemeral:
+		method(f, e, "Open", "opens the resource with the arguments in v, and fills v with the results.", "Invoke", jen.Error(), arguments("v", "v"), v)
+	case model.Function:
+		method(f, e, "Call", "calls the function and fills result.", "Invoke", jen.Error(), arguments("v", "result"), v, jen.Id("result").Op("*").Id(e.Result.GoName))
+	default:
+		method(f, e, "Invoke", "runs the action.", "Invoke", jen.Error(), arguments("v", "nil"), v)
+	}
+	r := names(e)
+	r.add("Kind", adapterName(functionKinds[e.Kind]))
+	r.encoder("Encoder", e.Object)
+	r.texts("Parameters", e.Function.Parameters)
+	r.flag("Variadic", e.Function.Variadic)
+	r.encoder("Result", e.Result)
+	r.flag("Boxed", e.Function.Boxed)
+	table(f, e, r)
+}
+
+func adapterType(f *jen.File, e *model.Entry) {
+	f.Line().Commentf("%sAdapter calls an open provider with [%[1]s] values.", e.GoName)
+	f.Type().Id(e.GoName + "Adapter").Struct(jen.Id("Provider").Add(adapterName("Provider")))
+}
+
+func arguments(names ...string) (ids []jen.Code) {
+	for _, name := range names {
+		ids = append(ids, jen.Id(name))
+	}
+	return ids
+}
+
+// method prints an adapter's method, which hands its arguments to a function of the adapter package.
+func method(f *jen.File, e *model.Entry, name, doc, callee string, results jen.Code, passed []jen.Code, parameters ...jen.Code) {
+	f.Line().Comment(name + " " + doc)
+	f.Func().Params(jen.Id("a").Id(e.GoName+"Adapter")).Id(name).
+		Params(jen.Id("ctx").Qual("context", "Context"), jen.List(parameters...)).Add(results).
+		Block(jen.Return(adapterName(callee).Call(jen.Id("ctx"), jen.Id("a").Dot("Provider"), tableOf(e), jen.List(passed...))))
+}
+
+func tableOf(e *model.Entry) jen.Code { return jen.Op("&").Id(e.GoName + e.TableSuffix()) }
+
+func names(e *model.Entry) (r row) {
+	r.text("Name", e.Name)
+	r.text("Token", string(e.Token))
+	r.texts("Aliases", e.Aliases)
+	return r
+}
+
+func table(f *jen.File, e *model.Entry, r row) {
+	name := e.GoName + e.TableSuffix()
+	f.Line().Commentf("%s describes the %s to the runtime.", name, e.Kind)
+	f.Var().Id(name).Op("=").Add(adapterName(e.TableSuffix())).Custom(lines, r...)
+}

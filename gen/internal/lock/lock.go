@@ -1,0 +1,153 @@
+// Package lock reads and writes tfadapt.lock: the names and shapes that a package has published.
+package lock
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfadapt/tfadapt/gen/internal/text"
+)
+
+// Format is the version of the file.
+const Format = 1
+
+const maxSize = 256 << 20
+
+// Lock is tfadapt.lock. Its maps are keyed by Terraform name.
+type Lock struct {
+	Format int `json:"format"`
+	// Major is the package's major version. The names hold within it.
+	Major       uint64           `json:"major"`
+	Config      Entry            `json:"config"`
+	Resources   map[string]Entry `json:"resources,omitempty"`
+	DataSources map[string]Entry `json:"dataSources,omitempty"`
+	Ephemerals  map[string]Entry `json:"ephemeralResources,omitempty"`
+	Functions   map[string]Entry `json:"functions,omitempty"`
+	Actions     map[string]Entry `json:"actions,omitempty"`
+}
+
+// Entry is a resource, a function or the provider's configuration.
+type Entry struct {
+	Token   string   `json:"token,omitempty"`
+	Aliases []string `json:"aliases,omitempty"`
+	// Go is the name of the Go struct, if the token's name was taken.
+	Go         string     `json:"go,omitempty"`
+	Version    int64      `json:"schemaVersion,omitempty"`
+	Deprecated bool       `json:"deprecated,omitempty"`
+	Properties Properties `json:"properties,omitempty"`
+	// Query is the list resource's and Result the provider function's.
+	Query  Properties `json:"list,omitzero"`
+	Result Properties `json:"result,omitzero"`
+	// Types are keyed by name, or by token if that does not follow from the entry's module and the name.
+	Types map[string]Properties `json:"types,omitempty"`
+}
+
+// Properties are keyed by Terraform name.
+type Properties map[string]Property
+
+// Property is written as its name, its type and its flags, with spaces between.
+type Property struct {
+	Name  string
+	Type  Type
+	Flags []Flag
+}
+
+// Flag is a fact about a property.
+type Flag string
+
+// The flags. A property that is neither Required nor Optional is no input.
+const (
+	Required   Flag = "required"
+	Optional   Flag = "optional"
+	AlwaysSet  Flag = "always"
+	WriteOnly  Flag = "writeonly"
+	Secret     Flag = "secret"
+	AutoNamed  Flag = "autonamed"
+	Deprecated Flag = "deprecated"
+)
+
+// Is reports whether p has a flag.
+func (p Property) Is(flag Flag) bool { return slices.Contains(p.Flags, flag) }
+
+// MarshalText writes the property on one line.
+func (p Property) MarshalText() ([]byte, error) {
+	line := p.Name + " " + string(p.Type)
+	for _, flag := range p.Flags {
+		line += " " + string(flag)
+	}
+	return []byte(line), nil
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (p *Property) UnmarshalText(line []byte) error {
+	words := strings.Fields(string(line))
+	if len(words) < 2 {
+		return fmt.Errorf("the property %q needs a name and a type", line)
+	}
+	*p = Property{Name: words[0], Type: Type(words[1])}
+	for _, word := range words[2:] {
+		p.Flags = append(p.Flags, Flag(word))
+	}
+	return nil
+}
+
+// Type is a primitive's name, # and a key of Types, or list<T>, map<T> or one<T>, which is a flattened list.
+type Type string
+
+// Shown returns the type as Pulumi sees it, where a flattened list is its element.
+func (t Type) Shown() Type {
+	if elem, flat := strings.CutPrefix(string(t), "one<"); flat {
+		return Type(strings.TrimSuffix(elem, ">"))
+	}
+	return t
+}
+
+// IsList reports whether t is an unflattened list.
+func (t Type) IsList() bool { return strings.HasPrefix(string(t), "list<") }
+
+// Object returns the key of the object type in t, or "" if there is none.
+func (t Type) Object() string {
+	_, key, _ := strings.Cut(string(t), "#")
+	return strings.TrimRight(key, ">")
+}
+
+// Read parses a lock. Nil data, from before the first run, gives nil.
+func Read(file string, data []byte) (*Lock, error) {
+	if data == nil {
+		return nil, nil
+	}
+	data, err := text.Decode(file, data, maxSize)
+	if err != nil {
+		return nil, err
+	}
+	var l Lock
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&l)
+	switch {
+	case l.Format > Format:
+		return nil, fmt.Errorf("%s: the lock has format %d, and this tfadapt reads format %d; upgrade tfadapt", file, l.Format, Format)
+	case bytes.Contains(data, []byte("\n<<<<<<<")):
+		err = errors.New("it holds a merge conflict")
+	case err == nil && (l.Format != Format || decoder.More()):
+		err = errors.New("it is not one JSON object with a format")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: the lock cannot be read (%w); restore the released one from version control and generate again", file, err)
+	}
+	return &l, nil
+}
+
+// Write returns l as JSON with one property a line.
+func Write(l *Lock) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "\t")
+	err := encoder.Encode(l)
+	return out.Bytes(), err
+}

@@ -1,0 +1,159 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// maxTypeName leaves SDKs room for their suffixes within the limits on file names.
+const maxTypeName = 100
+
+// placed is a nested object and its entry.
+type placed struct {
+	*Object
+	entry *Entry
+	depth int
+}
+
+// collect lists the nested objects of e, shallowest first, and notes where each first stands.
+func collect(e *Entry) (queue []placed) {
+	visit := func(parent *Object, prefix string, depth int) {
+		for _, f := range parent.Fields {
+			if o := f.Type.Leaf().Object; o != nil && o.parent == nil {
+				o.parent, o.holder, o.Path = parent, f, prefix+f.Name
+				queue, e.Nested = append(queue, placed{o, e, depth}), append(e.Nested, o)
+			}
+		}
+	}
+	for _, root := range []struct {
+		*Object
+		prefix, suffix string
+	}{{e.Object, "", ""}, {e.Query, "list:", "ListQuery"}, {e.Result, "result:", "Result"}, {e.Identity, "identity:", "ResourceIdentity"}} {
+		if root.Object != nil {
+			root.name = e.Token.Name() + root.suffix
+			visit(root.Object, root.prefix, 1)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		visit(queue[i].Object, queue[i].Path+".", queue[i].depth+1)
+	}
+	return queue
+}
+
+// typeToken returns the token of a type that the settings or the lock name.
+func (p *Package) typeToken(e *Entry, name string) Token {
+	if strings.Contains(name, ":") {
+		return Token(name)
+	}
+	return p.token(e.Token.Module(), name, name)
+}
+
+// nameTypes gives out type tokens: first those from the settings, then the lock's, then the rest. Of two types that
+// want one name, the shallower has it.
+func (b *builder) nameTypes() {
+	var objects []placed
+	for _, e := range b.all() {
+		objects = append(objects, collect(e)...)
+	}
+	slices.SortStableFunc(objects, func(a, b placed) int { return a.depth - b.depth })
+	taken := map[string]bool{}
+	claim := func(o placed, token Token) {
+		o.Token, o.name, taken[token.key()] = token, token.Name(), true
+	}
+	for _, o := range objects {
+		if o.given != "" && !o.hidden {
+			claim(o, b.typeToken(o.entry, o.given))
+		}
+	}
+	for _, o := range objects {
+		// Types follow an entry that the settings have renamed.
+		if o.pinned != "" && (o.entry.Kind == Config || Token(o.entry.pinned.Token).Name() == o.entry.Token.Name()) {
+			if token := b.typeToken(o.entry, o.pinned); !taken[token.key()] && b.ownsToken(string(token)) {
+				claim(o, token)
+			}
+		}
+	}
+	for _, e := range b.all() {
+		for _, suffix := range sdkSuffixes(e.Kind) {
+			taken[(e.Token + Token(suffix)).key()] = true
+		}
+	}
+	for _, o := range objects {
+		if o.Token != "" {
+			continue
+		}
+		names := b.typeNames(o)
+		o.name = names[0]
+		if i := slices.IndexFunc(names, func(name string) bool { return !taken[b.typeToken(o.entry, name).key()] }); o.hidden {
+			continue
+		} else if i >= 0 {
+			claim(o, b.typeToken(o.entry, names[i]))
+		} else {
+			b.clash(fmt.Sprintf("another type is named %s", o.name), o.entry.at("properties", o.Path, "typeName"), o.name+"Other")
+		}
+	}
+	b.checkSharedTypes(objects)
+}
+
+// sdkSuffixes make the names that SDKs derive from an entry's, which a type must leave alone.
+func sdkSuffixes(kind Kind) []string {
+	if kind == Resource || kind == Config {
+		return []string{"Args", "State", "Input", "Output", "Array", "Map"}
+	}
+	return []string{"Args", "Result", "Output", "OutputArgs", "ResultOutput"}
+}
+
+// typeNames returns the names for an object's type, best first.
+func (b *builder) typeNames(o placed) []string {
+	own := b.segment(o.Object)
+	if name := o.parent.name + own; len(name) <= maxTypeName || o.depth == 1 {
+		plural := o.parent.name + pascal(cmp.Or(o.holder.Pulumi, o.holder.Name))
+		return []string{name, plural, name + "Block", name + "Object", plural + "Block", plural + "Object"}
+	}
+	// Too long: the entry's name and the end of the path, or at last the initials of its start.
+	var names []string
+	owner, tail, initials := o.entry.Token.Name(), own, ""
+	for up := o.parent; up.parent != nil; up = up.parent {
+		if tail = b.segment(up) + tail; len(owner+tail) <= maxTypeName {
+			names = append(names, owner+tail)
+		}
+		initials = strings.Map(dropLower, b.segment(up)) + initials
+	}
+	return append(names, owner+own, owner+initials+own, owner+initials+own+"Block")
+}
+
+func dropLower(r rune) rune {
+	if r >= 'a' {
+		return -1
+	}
+	return r
+}
+
+// segment is what an object adds to its parent's name.
+func (b *builder) segment(o *Object) string {
+	name := cmp.Or(o.holder.Pulumi, o.holder.Name)
+	if o.holder.IsList() {
+		name = b.inflect.singular(name)
+	}
+	return pascal(name)
+}
+
+// checkSharedTypes refuses a name that the settings give to types of different shapes.
+func (b *builder) checkSharedTypes(objects []placed) {
+	first := map[string]placed{}
+	whole := func(o *Object) string { return string(o.Token) }
+	for _, o := range objects {
+		if o.given == "" || o.hidden {
+			continue
+		}
+		if other, shared := first[o.Token.key()]; !shared {
+			first[o.Token.key()] = o
+		} else if other.Token != o.Token || !reflect.DeepEqual(lockProperties(o.Object, whole), lockProperties(other.Object, whole)) {
+			b.clash(fmt.Sprintf("%s also names the type of %q in %s, which differs", o.name, other.Path, other.entry),
+				o.entry.at("properties", o.Path, "typeName"), o.name+"Other")
+		}
+	}
+}

@@ -1,0 +1,141 @@
+// Package settings reads and writes tfadapt.yaml. Its types are also the source of the JSON Schema for editors.
+package settings
+
+import "encoding/json"
+
+// Format is the version of the file.
+const Format = 1
+
+// Settings is tfadapt.yaml.
+type Settings struct {
+	Format   int    `json:"format" jsonschema:"The version of this file's format: 1."`
+	Name     string `json:"name" jsonschema:"The Pulumi package's name."`
+	Version  string `json:"version,omitempty" jsonschema:"The Pulumi package's semantic version. A new major version releases the names in the lock."`
+	Provider string `json:"provider,omitempty" jsonschema:"The Terraform provider's name or address, if it is not the package's name."`
+	Dump     string `json:"dump,omitempty" jsonschema:"The schema dump. Default: provider-schema.json."`
+	Output   string `json:"output,omitempty" jsonschema:"The folder for generated files. Default: generated."`
+
+	Package  Metadata                   `json:"package,omitzero" jsonschema:"Metadata for the Pulumi schema."`
+	Language map[string]json.RawMessage `json:"language,omitempty" jsonschema:"The Pulumi schema's language settings, by language."`
+
+	Include []string          `json:"include,omitempty" jsonschema:"Patterns of Terraform names to serve. Default: all."`
+	Exclude []string          `json:"exclude,omitempty" jsonschema:"Patterns of Terraform names to leave out."`
+	Prefix  string            `json:"prefix,omitempty" jsonschema:"The first word of Terraform names, which tokens drop."`
+	Modules map[string]string `json:"modules,omitempty" jsonschema:"Modules by Terraform name prefix, which tokens drop, or by pattern."`
+
+	Defaults    Lifecycle           `json:"defaults,omitzero" jsonschema:"What holds for each resource that does not say otherwise."`
+	Config      Config              `json:"config,omitzero" jsonschema:"The provider's configuration."`
+	Resources   map[string]Resource `json:"resources,omitempty" jsonschema:"Resources by Terraform name."`
+	DataSources map[string]Member   `json:"dataSources,omitempty" jsonschema:"Data sources by Terraform name."`
+	Ephemerals  map[string]Member   `json:"ephemeralResources,omitempty" jsonschema:"Ephemeral resources by Terraform name."`
+	Functions   map[string]Member   `json:"functions,omitempty" jsonschema:"Provider functions by Terraform name."`
+	Actions     map[string]Member   `json:"actions,omitempty" jsonschema:"Actions by Terraform name."`
+
+	file  string
+	lines map[string]int
+}
+
+// Metadata has the keys of a Pulumi schema.
+type Metadata struct {
+	DisplayName       string   `json:"displayName,omitempty"`
+	Description       string   `json:"description,omitempty"`
+	Keywords          []string `json:"keywords,omitempty"`
+	Homepage          string   `json:"homepage,omitempty"`
+	License           string   `json:"license,omitempty"`
+	Attribution       string   `json:"attribution,omitempty"`
+	Repository        string   `json:"repository,omitempty"`
+	LogoURL           string   `json:"logoUrl,omitempty"`
+	PluginDownloadURL string   `json:"pluginDownloadURL,omitempty"`
+	Publisher         string   `json:"publisher,omitempty"`
+	Namespace         string   `json:"namespace,omitempty"`
+}
+
+// Config is the provider's configuration.
+type Config struct {
+	Description string              `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
+	Properties  map[string]Property `json:"properties,omitempty" jsonschema:"Properties by dotted path of Terraform names."`
+}
+
+// Member is anything with a token.
+type Member struct {
+	Token        string              `json:"token,omitempty" jsonschema:"The whole token, such as random:index/randomPet:RandomPet."`
+	Module       string              `json:"module,omitempty" jsonschema:"The token's module."`
+	Name         string              `json:"name,omitempty" jsonschema:"The token's last part."`
+	Aliases      []string            `json:"aliases,omitempty" jsonschema:"Earlier tokens."`
+	LegacyTokens []string            `json:"legacyTokens,omitempty" jsonschema:"Earlier tokens that stay in the SDKs as deprecated copies."`
+	Description  string              `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
+	Deprecated   string              `json:"deprecated,omitempty" jsonschema:"A deprecation message."`
+	Properties   map[string]Property `json:"properties,omitempty" jsonschema:"Properties by dotted path of Terraform names."`
+}
+
+// Resource is a managed resource.
+type Resource struct {
+	Member
+	ID []string `json:"id,omitempty" jsonschema:"The top-level attributes that make the Pulumi ID, joined by slashes."`
+	Lifecycle
+}
+
+// Lifecycle is what can be set for one resource or for all.
+type Lifecycle struct {
+	AutoName            AutoName     `json:"autoName,omitzero" jsonschema:"Automatic names."`
+	Replace             Order        `json:"replace,omitempty" jsonschema:"The order of a replacement."`
+	FailedCreate        FailedCreate `json:"failedCreate,omitempty" jsonschema:"What the next run does with a half-made object."`
+	RefreshBeforeUpdate *bool        `json:"refreshBeforeUpdate,omitempty" jsonschema:"Read the object before each diff."`
+}
+
+// AutoName says how to name an object that the program does not.
+type AutoName struct {
+	Enabled   *bool   `json:"enabled,omitempty" jsonschema:"False turns automatic names off."`
+	Field     string  `json:"field,omitempty" jsonschema:"The top-level string input to fill. Default: name."`
+	Separator *string `json:"separator,omitempty" jsonschema:"What stands before the random suffix. Default: a hyphen."`
+	MaxLength int     `json:"maxLength,omitempty" jsonschema:"The longest name allowed. Default: 255."`
+}
+
+// Order is the order of a replacement.
+type Order string
+
+// The orders.
+const (
+	DeleteFirstUnlessAutoNamed Order = "deleteFirstUnlessAutoNamed"
+	DeleteFirst                Order = "deleteFirst"
+	CreateFirst                Order = "createFirst"
+	CreateFirstUnlessNamed     Order = "createFirstUnlessNamed"
+)
+
+// FailedCreate is what happens to a half-made object.
+type FailedCreate string
+
+// The policies.
+const (
+	ReplaceFailed FailedCreate = "replace"
+	UpdateFailed  FailedCreate = "update"
+)
+
+// Property is one attribute or block.
+type Property struct {
+	Name             string          `json:"name,omitempty" jsonschema:"The Pulumi name."`
+	Omit             bool            `json:"omit,omitempty" jsonschema:"Leave it out of the Pulumi package."`
+	Flatten          *bool           `json:"flatten,omitempty" jsonschema:"Show a list or set as its one element, or as a list."`
+	Secret           *bool           `json:"secret,omitempty" jsonschema:"Make it a secret, or not."`
+	Type             Type            `json:"type,omitempty" jsonschema:"Show a number as an integer or a string, or let a string input be an asset or an archive."`
+	TypeName         string          `json:"typeName,omitempty" jsonschema:"The name, or the whole token, of its object type."`
+	Default          json.RawMessage `json:"default,omitempty" jsonschema:"A string, number or bool for programs that give none."`
+	Env              []string        `json:"env,omitempty" jsonschema:"Environment variables to try before the default."`
+	Required         *bool           `json:"required,omitempty" jsonschema:"Whether SDKs demand the input."`
+	AlwaysSet        *bool           `json:"alwaysSet,omitempty" jsonschema:"Whether SDKs take the output to be never null."`
+	WillReplace      bool            `json:"willReplace,omitempty" jsonschema:"Say in the docs that a change replaces the resource."`
+	ReplacesProvider bool            `json:"replacesProvider,omitempty" jsonschema:"A change of this top-level provider setting replaces all resources."`
+	Description      string          `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
+	Deprecated       string          `json:"deprecated,omitempty" jsonschema:"A deprecation message."`
+}
+
+// Type is another Pulumi type for a number or a string.
+type Type string
+
+// The types.
+const (
+	Integer Type = "integer"
+	String  Type = "string"
+	Asset   Type = "asset"
+	Archive Type = "archive"
+)
