@@ -25,8 +25,10 @@ type Description struct {
 }
 
 // Describe starts a provider, fetches its schemas and ends it. The provider is not configured.
-func Describe(ctx context.Context, source Source) (*Description, error) {
-	c, err := source(ctx, client.Options{})
+//
+// A schema can depend on the environment, so a binary runs with env as the whole of its own. Nil means this process's.
+func Describe(ctx context.Context, source Source, env []string) (*Description, error) {
+	c, err := source(ctx, client.Options{Env: env})
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func launch(ctx context.Context, path string, o Options) (Client, error) {
 	}
 	name, version := parseFileName(path)
 	p := &process{path: path, output: &output{log: newLogger(o)}}
-	p.env = append(p.output.log.environ(o.Name, name), "PLUGIN_CLIENT_CERT="+certificate)
+	p.env = append(p.output.log.environ(o.Env, o.Name, name), "PLUGIN_CLIENT_CERT="+certificate)
 	host := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",

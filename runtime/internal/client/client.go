@@ -4,43 +4,43 @@ package client
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
 // Client is the part of protocol 6 that the runtime speaks, whichever protocol the provider does.
 // It is safe for concurrent use. A reply is nil only with an error.
 // A call that the provider does not implement fails with [errors.ErrUnsupported].
 type Client interface {
-	GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error)
-	GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error)
-	ValidateProviderConfig(context.Context, *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error)
-	ConfigureProvider(context.Context, *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error)
-	StopProvider(context.Context, *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error)
+	GetProviderSchema(context.Context, *tf.GetProviderSchemaRequest) (*tf.GetProviderSchemaResponse, error)
+	GetResourceIdentitySchemas(context.Context, *tf.GetResourceIdentitySchemasRequest) (*tf.GetResourceIdentitySchemasResponse, error)
+	ValidateProviderConfig(context.Context, *tf.ValidateProviderConfigRequest) (*tf.ValidateProviderConfigResponse, error)
+	ConfigureProvider(context.Context, *tf.ConfigureProviderRequest) (*tf.ConfigureProviderResponse, error)
+	StopProvider(context.Context, *tf.StopProviderRequest) (*tf.StopProviderResponse, error)
 
-	ValidateResourceConfig(context.Context, *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error)
-	UpgradeResourceState(context.Context, *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error)
-	UpgradeResourceIdentity(context.Context, *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error)
-	MoveResourceState(context.Context, *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error)
-	ReadResource(context.Context, *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error)
-	PlanResourceChange(context.Context, *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error)
-	ApplyResourceChange(context.Context, *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error)
-	ImportResourceState(context.Context, *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error)
+	ValidateResourceConfig(context.Context, *tf.ValidateResourceConfigRequest) (*tf.ValidateResourceConfigResponse, error)
+	UpgradeResourceState(context.Context, *tf.UpgradeResourceStateRequest) (*tf.UpgradeResourceStateResponse, error)
+	UpgradeResourceIdentity(context.Context, *tf.UpgradeResourceIdentityRequest) (*tf.UpgradeResourceIdentityResponse, error)
+	MoveResourceState(context.Context, *tf.MoveResourceStateRequest) (*tf.MoveResourceStateResponse, error)
+	ReadResource(context.Context, *tf.ReadResourceRequest) (*tf.ReadResourceResponse, error)
+	PlanResourceChange(context.Context, *tf.PlanResourceChangeRequest) (*tf.PlanResourceChangeResponse, error)
+	ApplyResourceChange(context.Context, *tf.ApplyResourceChangeRequest) (*tf.ApplyResourceChangeResponse, error)
+	ImportResourceState(context.Context, *tf.ImportResourceStateRequest) (*tf.ImportResourceStateResponse, error)
 
-	ValidateDataResourceConfig(context.Context, *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error)
-	ReadDataSource(context.Context, *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error)
-	CallFunction(context.Context, *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error)
+	ValidateDataResourceConfig(context.Context, *tf.ValidateDataResourceConfigRequest) (*tf.ValidateDataResourceConfigResponse, error)
+	ReadDataSource(context.Context, *tf.ReadDataSourceRequest) (*tf.ReadDataSourceResponse, error)
+	CallFunction(context.Context, *tf.CallFunctionRequest) (*tf.CallFunctionResponse, error)
 
-	ValidateEphemeralResourceConfig(context.Context, *tfprotov6.ValidateEphemeralResourceConfigRequest) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error)
-	OpenEphemeralResource(context.Context, *tfprotov6.OpenEphemeralResourceRequest) (*tfprotov6.OpenEphemeralResourceResponse, error)
-	RenewEphemeralResource(context.Context, *tfprotov6.RenewEphemeralResourceRequest) (*tfprotov6.RenewEphemeralResourceResponse, error)
-	CloseEphemeralResource(context.Context, *tfprotov6.CloseEphemeralResourceRequest) (*tfprotov6.CloseEphemeralResourceResponse, error)
+	ValidateEphemeralResourceConfig(context.Context, *tf.ValidateEphemeralResourceConfigRequest) (*tf.ValidateEphemeralResourceConfigResponse, error)
+	OpenEphemeralResource(context.Context, *tf.OpenEphemeralResourceRequest) (*tf.OpenEphemeralResourceResponse, error)
+	RenewEphemeralResource(context.Context, *tf.RenewEphemeralResourceRequest) (*tf.RenewEphemeralResourceResponse, error)
+	CloseEphemeralResource(context.Context, *tf.CloseEphemeralResourceRequest) (*tf.CloseEphemeralResourceResponse, error)
 
-	ValidateListResourceConfig(context.Context, *tfprotov6.ValidateListResourceConfigRequest) (*tfprotov6.ValidateListResourceConfigResponse, error)
+	ValidateListResourceConfig(context.Context, *tf.ValidateListResourceConfigRequest) (*tf.ValidateListResourceConfigResponse, error)
 	// ListResource and InvokeAction report a broken stream as a last event with an error diagnostic.
-	ListResource(context.Context, *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error)
-	ValidateActionConfig(context.Context, *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error)
-	PlanAction(context.Context, *tfprotov6.PlanActionRequest) (*tfprotov6.PlanActionResponse, error)
-	InvokeAction(context.Context, *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error)
+	ListResource(context.Context, *tf.ListResourceRequest) (*tf.ListResourceServerStream, error)
+	ValidateActionConfig(context.Context, *tf.ValidateActionConfigRequest) (*tf.ValidateActionConfigResponse, error)
+	PlanAction(context.Context, *tf.PlanActionRequest) (*tf.PlanActionResponse, error)
+	InvokeAction(context.Context, *tf.InvokeActionRequest) (*tf.InvokeActionServerStream, error)
 
 	// Info says what is at the other end.
 	Info() Info
@@ -67,6 +67,8 @@ type Options struct {
 	Name string
 	// Package is the Pulumi package's name, the NAME of TFADAPT_<NAME>_BINARY. It is empty outside a plugin.
 	Package string
+	// Env is a child process's environment. Nil means this process's.
+	Env []string
 	// LogLevel is as TF_LOG. Empty turns the provider's logging off.
 	LogLevel string
 	// Log gets each line that the provider logs or prints while LogLevel is set.

@@ -11,22 +11,13 @@ import (
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-log/tfsdklog"
-	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 )
-
-// Linked5 runs a provider of protocol 5 in this process.
-func Linked5(newServer func() tfprotov5.ProviderServer) Source {
-	return link(5, func(ctx context.Context) (tfprotov6.ProviderServer, error) {
-		return tf5to6server.UpgradeServer(ctx, newServer)
-	})
-}
 
 // Linked6 runs a provider of protocol 6 in this process.
 func Linked6(newServer func() tfprotov6.ProviderServer) Source {
-	return link(6, func(context.Context) (tfprotov6.ProviderServer, error) { return newServer(), nil })
+	return link(6, newServer)
 }
 
 // linked is a provider in this process. A reply may share memory with its request.
@@ -42,8 +33,8 @@ type linked struct {
 	cancel context.CancelFunc
 }
 
-func link(protocol int, newServer func(context.Context) (tfprotov6.ProviderServer, error)) Source {
-	return func(ctx context.Context, o Options) (_ Client, err error) {
+func link(protocol int, newServer func() tfprotov6.ProviderServer) Source {
+	return func(_ context.Context, o Options) (_ Client, err error) {
 		logger := newLogger(o)
 		l := &linked{info: Info{Origin: "linked in", Protocol: protocol}, level: logger.level}
 		l.calls, l.cancel = context.WithCancel(context.Background())
@@ -51,14 +42,10 @@ func link(protocol int, newServer func(context.Context) (tfprotov6.ProviderServe
 		defer func() {
 			if p := recover(); p != nil {
 				err = panicked("starting", p)
-			}
-			if err != nil {
 				l.Close()
 			}
 		}()
-		if l.server, err = newServer(ctx); err != nil {
-			return nil, err
-		}
+		l.server = newServer()
 		return l, nil
 	}
 }
@@ -99,7 +86,9 @@ func panicked(during string, p any) error {
 }
 
 // guarded calls a method of S, an interface that the provider may lack.
-func guarded[S, In, Out any](ctx context.Context, l *linked, name string, method func(S, context.Context, In) (*Out, error), in In) (out *Out, err error) {
+func guarded[S, In, Out any](
+	ctx context.Context, l *linked, name string, method func(S, context.Context, In) (*Out, error), in In,
+) (out *Out, err error) {
 	server, ok := l.server.(S)
 	if !ok {
 		return nil, unsupported(l.info, name)
@@ -121,7 +110,9 @@ func guarded[S, In, Out any](ctx context.Context, l *linked, name string, method
 }
 
 // guardedStream makes its call when it is iterated. An error becomes the last event, by way of failed.
-func guardedStream[S, T any](ctx context.Context, l *linked, name string, failed func(error) T, open func(context.Context, S) (iter.Seq[T], error)) iter.Seq[T] {
+func guardedStream[S, T any](
+	ctx context.Context, l *linked, name string, failed func(error) T, open func(context.Context, S) (iter.Seq[T], error),
+) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		wanted := true
 		_, err := guarded(ctx, l, name, func(server S, ctx context.Context, _ struct{}) (*struct{}, error) {

@@ -35,7 +35,10 @@ func newLogger(o Options) logger {
 // With no setting, each of its loggers writes at trace. Those under TF_LOG_SDK take its level, but skip the work of
 // building an entry only when their own variable says so. The provider's own logger reads only
 // TF_LOG_PROVIDER_<NAME>, where NAME is PROVIDER if an SDKv2 provider gives no address. TF_LOG makes SDKv2 dump HTTP traffic.
-func (l logger) environ(names ...string) []string {
+func (l logger) environ(base []string, names ...string) []string {
+	if base == nil {
+		base = os.Environ()
+	}
 	keys := []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_MUX", "TF_LOG_SDK_HELPER_SCHEMA"}
 	for _, name := range append(names, "provider") {
 		keys = append(keys, "TF_LOG_PROVIDER_"+envName(name))
@@ -47,9 +50,9 @@ func (l logger) environ(names ...string) []string {
 	}
 	// Of two entries for one variable the later counts. While logging is on, the user's finer settings stand.
 	if l.level == hclog.Off {
-		return slices.Concat(os.Environ(), ours, []string{"TF_LOG="})
+		return slices.Concat(base, ours, []string{"TF_LOG="})
 	}
-	return slices.Concat(ours, os.Environ(), []string{"TF_LOG=" + level})
+	return slices.Concat(ours, base, []string{"TF_LOG=" + level})
 }
 
 func envName(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) }
