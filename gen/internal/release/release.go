@@ -1,0 +1,194 @@
+// Package release builds the archive that `pulumi plugin install` takes.
+package release
+
+import (
+	"archive/tar"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/tfadapt/tfadapt/gen/internal/dump"
+	"github.com/tfadapt/tfadapt/gen/internal/files"
+	"github.com/tfadapt/tfadapt/gen/internal/probe"
+	"github.com/tfadapt/tfadapt/gen/internal/repo"
+)
+
+// Options say what goes into the archive.
+type Options struct {
+	// OS and Arch are as GOOS and GOARCH.
+	OS, Arch string
+	// Version overrides that of the settings.
+	Version string
+	// Binary is the provider's. With Linked there is none.
+	Binary string
+	Linked bool
+	// Fallback is another plugin's binary.
+	Fallback string
+	// Include are other files, such as licences.
+	Include []string
+	// Dir is the folder for the archive.
+	Dir string
+}
+
+// Package builds the repo's plugin, and returns the path of its archive.
+func Package(ctx context.Context, r *repo.Repo, o Options) (string, error) {
+	version := strings.TrimPrefix(cmp.Or(o.Version, r.Version), "v")
+	if v := "v" + version; semver.Canonical(v)+semver.Build(v) != v {
+		return "", fmt.Errorf("the version %q is not of the form 1.2.3: set `version` in %s or give --version", version, repo.SettingsFile)
+	}
+	plan, err := r.Plan()
+	if err != nil {
+		return "", err
+	}
+	if err := plan.Stale(); err != nil {
+		return "", err
+	}
+	command := "pulumi-resource-" + r.Name
+	contents, err := o.contents(r, o.exe(command))
+	if err != nil {
+		return "", err
+	}
+
+	ctx, stop := files.Interruptible(ctx)
+	defer stop()
+	scratch, err := os.MkdirTemp("", "tfadapt-package")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	built := filepath.Join(scratch, command)
+	contents[o.exe(command)] = entry{built, true}
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", built, "./cmd/"+command)
+	// A plugin built with cgo would need this machine's C library. The caller may still ask for that.
+	build.Env = slices.Concat([]string{"CGO_ENABLED=0"}, os.Environ(), []string{"GOOS=" + o.OS, "GOARCH=" + o.Arch})
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building ./cmd/%s for %s/%s: %w\n%s", command, o.OS, o.Arch, err, output)
+	}
+	path := filepath.Join(o.Dir, fmt.Sprintf("%s-v%s-%s-%s.tar.gz", command, version, o.OS, o.Arch))
+	return path, writeArchive(ctx, path, contents)
+}
+
+func (o Options) exe(name string) string {
+	if o.OS == "windows" {
+		return name + ".exe"
+	}
+	return name
+}
+
+type entry struct {
+	path       string
+	executable bool
+}
+
+// contents checks what goes beside the plugin, and returns it by its name in the archive.
+func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error) {
+	contents := map[string]entry{plugin: {}}
+	if !o.Linked {
+		variable := "TFADAPT_" + strings.ToUpper(strings.ReplaceAll(r.Name, "-", "_")) + "_BINARY"
+		binary := cmp.Or(o.Binary, os.Getenv(variable))
+		if binary == "" {
+			return nil, fmt.Errorf("name the provider's binary for %s/%s with --binary or %s, or give --linked if the plugin links it in",
+				o.OS, o.Arch, variable)
+		}
+		if err := checkPlatform(binary, o.OS, o.Arch); err != nil {
+			return nil, err
+		}
+		name, err := providerFile(r, binary)
+		if err != nil {
+			return nil, err
+		}
+		contents[o.exe(name)] = entry{binary, true}
+	}
+	if o.Fallback != "" {
+		if err := checkPlatform(o.Fallback, o.OS, o.Arch); err != nil {
+			return nil, err
+		}
+		contents[o.exe("fallback")] = entry{o.Fallback, true}
+	}
+	for _, path := range o.Include {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, fmt.Errorf("--include: %w", err)
+		}
+		if _, taken := contents[info.Name()]; taken || !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("--include: %s must be a file whose name nothing else in the archive has", path)
+		}
+		contents[info.Name()] = entry{path, info.Mode()&0o111 != 0}
+	}
+	return contents, nil
+}
+
+// providerFile returns the binary's name in the archive. It refuses one whose own name does not fit the dump.
+func providerFile(r *repo.Repo, binary string) (string, error) {
+	p, err := dump.Read(r.Input.Dump.Name, r.Input.Dump.Data, r.Provider)
+	if err != nil {
+		return "", err
+	}
+	name, version := probe.NameOf(binary)
+	dumped := cmp.Or(p.Extra, &dump.Extra{}).ProviderVersion
+	if name != "" && name != r.Provider || version != "" && dumped != "" && version != dumped {
+		return "", fmt.Errorf("%s is not the provider that %s came from (%s): give that one, or move to this one with "+
+			"`tfadapt dump --generate --binary`", binary, r.Dump, strings.TrimSpace(r.Provider+" "+dumped))
+	}
+	if version = cmp.Or(version, dumped); semver.IsValid("v" + version) {
+		return "terraform-provider-" + r.Provider + "_v" + version, nil
+	}
+	return "terraform-provider-" + r.Provider, nil
+}
+
+// writeArchive writes the same bytes for the same files: it stores no times or owners.
+func writeArchive(ctx context.Context, path string, contents map[string]entry) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	out, err := os.Create(path + ".partial")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(out.Name())
+	// Closing the file is what ends a long copy on Ctrl-C.
+	defer context.AfterFunc(ctx, func() { _ = out.Close() })()
+	packed := gzip.NewWriter(out)
+	archive := tar.NewWriter(packed)
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		if err == nil {
+			err = add(archive, name, contents[name])
+		}
+	}
+	if err = cmp.Or(context.Cause(ctx), err, errors.Join(archive.Close(), packed.Close(), out.Close())); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return os.Rename(out.Name(), path)
+}
+
+func add(archive *tar.Writer, name string, e entry) error {
+	f, err := os.Open(e.path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	header := &tar.Header{Name: name, Size: info.Size(), Mode: 0o644}
+	if e.executable {
+		header.Mode = 0o755
+	}
+	if err := archive.WriteHeader(header); err != nil {
+		return err
+	}
+	_, err = io.Copy(archive, f)
+	return err
+}

@@ -1,0 +1,103 @@
+package repo
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfadapt/tfadapt/gen"
+	"github.com/tfadapt/tfadapt/gen/internal/dump"
+	"github.com/tfadapt/tfadapt/gen/internal/files"
+	"github.com/tfadapt/tfadapt/gen/internal/probe"
+)
+
+// Dump writes a binary's dump to path. With no path it is the repo's dump, or provider-schema.json outside a repo.
+func Dump(ctx context.Context, o probe.Options, path string, status io.Writer) error {
+	r, err := Open()
+	if errors.Is(err, ErrNoRepo) {
+		name, _ := probe.NameOf(o.Binary)
+		r = &Repo{Project: gen.Project{Provider: cmp.Or(name, "provider"), Dump: DumpFile}}
+	} else if err != nil {
+		return err
+	}
+	changes, err := r.takeDump(ctx, o, cmp.Or(path, r.Dump))
+	if err == nil {
+		err = files.Apply(ctx, changes)
+	}
+	switch {
+	case err != nil:
+	case len(changes) == 0:
+		fmt.Fprintf(status, "%s is up to date.\n", r.Input.Dump.Name)
+	default:
+		fmt.Fprintf(status, "Wrote %s.\n", r.Input.Dump.Name)
+	}
+	return err
+}
+
+// Upgrade replaces the repo's dump and regenerates, both or neither, and writes the change report.
+func (r *Repo) Upgrade(ctx context.Context, o probe.Options, report, status io.Writer) error {
+	old, err := files.ReadIfAny(filepath.FromSlash(r.Dump), dump.MaxSize)
+	if err != nil {
+		return err
+	}
+	changes, err := r.takeDump(ctx, o, r.Dump)
+	if err != nil {
+		return err
+	}
+	plan, err := r.Plan()
+	if err != nil {
+		return fmt.Errorf("%w\nNothing was changed. To keep the new dump while you mend this, leave out --generate", err)
+	}
+	// The lock knows names and shapes. The old dump knows the rest, if it still can be read.
+	if full, err := gen.Diff(gen.File{Name: r.Dump, Data: old}, r.Input); err == nil {
+		full.Unserved, plan.Report = plan.Report.Unserved, full
+	}
+	r.progressDone()
+	plan.Changes = append(plan.Changes, changes...)
+	if err := plan.Apply(ctx, status); err != nil {
+		return err
+	}
+	_, err = io.WriteString(report, plan.Report.Markdown())
+	return err
+}
+
+// takeDump puts a new dump in Input, and returns the change that saves it at path, if one is needed.
+func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]files.Change, error) {
+	if name, _ := probe.NameOf(o.Binary); name != "" && name != r.Provider {
+		return nil, fmt.Errorf("%s is the provider %q, but this repo's is %q: check the path, or set `provider` in %s",
+			o.Binary, name, r.Provider, SettingsFile)
+	}
+	p, err := probe.Dump(ctx, o, r.Provider)
+	if err != nil {
+		return nil, err
+	}
+	change := files.Change{Path: filepath.FromSlash(path)}
+	if change.Old, err = files.ReadIfAny(change.Path, dump.MaxSize); err != nil {
+		return nil, err
+	}
+	// A known address stays, so that the dump does not depend on where the binary lies.
+	if old, err := dump.Read(path, change.Old, r.Provider); err == nil && strings.HasSuffix(old.Source, "/"+r.Provider) {
+		p.Source = old.Source
+	}
+	if change.New, err = dump.Write(p); err != nil {
+		return nil, err
+	}
+	if strings.HasSuffix(path, ".gz") {
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, _ = w.Write(change.New) // Writing to memory cannot fail.
+		_ = w.Close()
+		change.New = packed.Bytes()
+	}
+	r.Input.Dump = gen.File{Name: filepath.ToSlash(path), Data: change.New}
+	if change.Old != nil && r.Input.Dump.Matches(change.Old) {
+		return nil, nil
+	}
+	return []files.Change{change}, nil
+}

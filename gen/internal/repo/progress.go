@@ -1,0 +1,38 @@
+package repo
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// progress redraws one line on a terminal, and is nil for anything else. A run of under a moment shows nothing.
+// An empty stage clears the line.
+func progress(out *os.File) func(stage string, done, total int) {
+	if !term.IsTerminal(int(out.Fd())) {
+		return nil
+	}
+	const interval = 200 * time.Millisecond
+	drawn, width := time.Now(), 0
+	return func(stage string, done, total int) {
+		switch {
+		case stage == "" && width > 0:
+			fmt.Fprintf(out, "\r%*s\r", width, "")
+			width = 0
+		case stage != "" && time.Since(drawn) >= interval:
+			if total > 1 {
+				stage = fmt.Sprintf("%s %d/%d", stage, done, total)
+			}
+			drawn, width = time.Now(), max(width, len(stage))
+			fmt.Fprintf(out, "\r%-*s", width, stage)
+		}
+	}
+}
+
+func (r *Repo) progressDone() {
+	if r.Input.Progress != nil {
+		r.Input.Progress("", 0, 0)
+	}
+}

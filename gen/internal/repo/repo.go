@@ -1,0 +1,101 @@
+// Package repo does the commands' work on a provider repo: it reads the generator's inputs, and compares its output
+// with the files on disk.
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/tfadapt/tfadapt/gen"
+	"github.com/tfadapt/tfadapt/gen/internal/dump"
+	"github.com/tfadapt/tfadapt/gen/internal/files"
+)
+
+// The files of a repo.
+const (
+	SettingsFile = "tfadapt.yaml"
+	LockFile     = "tfadapt.lock"
+	DumpFile     = "provider-schema.json"
+)
+
+// ErrNoRepo says that the current folder has no settings.
+var ErrNoRepo = errors.New("there is no " + SettingsFile + " here: run this in a provider repo, or make one with `tfadapt init`")
+
+// Repo is the provider repo in the current folder.
+type Repo struct {
+	gen.Project
+	// Input has no Dump until [Repo.LoadDump].
+	Input gen.Input
+}
+
+// Open reads the settings and the lock.
+func Open() (*Repo, error) {
+	settings, err := ReadFile(SettingsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNoRepo
+	} else if err != nil {
+		return nil, err
+	}
+	r := &Repo{Input: gen.Input{Settings: settings, Lock: gen.File{Name: LockFile}, Progress: progress(os.Stderr)}}
+	if r.Project, err = gen.ReadProject(settings); err != nil {
+		return nil, err
+	}
+	if r.Input.Lock.Data, err = files.ReadIfAny(LockFile, dump.MaxSize); err != nil {
+		return nil, err
+	}
+	r.Input.ImportPath, err = importPath(filepath.FromSlash(r.Output))
+	return r, err
+}
+
+// ReadFile reads one of the generator's inputs.
+func ReadFile(name string) (gen.File, error) {
+	data, err := files.Read(filepath.FromSlash(name), dump.MaxSize)
+	return gen.File{Name: filepath.ToSlash(name), Data: data}, err
+}
+
+// LoadDump reads the repo's dump into Input, unless that has one.
+func (r *Repo) LoadDump() (err error) {
+	if r.Input.Dump.Data != nil {
+		return nil
+	}
+	if r.Input.Dump, err = ReadFile(r.Dump); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is missing: write it with `tfadapt dump --binary PATH`", r.Dump)
+	}
+	return err
+}
+
+// Diff reports what changes for users between two dumps.
+func (r *Repo) Diff(oldPath, newPath string) (*gen.Report, error) {
+	old, err := ReadFile(oldPath)
+	if err != nil {
+		return nil, err
+	}
+	in := r.Input
+	if in.Dump, err = ReadFile(newPath); err != nil {
+		return nil, err
+	}
+	defer r.progressDone()
+	return gen.Diff(old, in)
+}
+
+// importPath returns the Go import path of a folder that need not exist. It is empty outside any module.
+func importPath(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for below := ""; ; dir, below = filepath.Dir(dir), path.Join(filepath.Base(dir), below) {
+		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
+			return path.Join(modfile.ModulePath(text), below), nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", nil
+		}
+	}
+}
