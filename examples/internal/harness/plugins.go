@@ -172,10 +172,3 @@ func mergeSettings(path, more string) error {
 	}
 	return writeFile(path, string(merged))
 }
-
-func writeFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(text), 0o644)
-}

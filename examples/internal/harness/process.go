@@ -19,6 +19,14 @@ type Process struct {
 	exited chan struct{}
 }
 
+// Start starts a program in a new folder, with env added to [Env]. It will be killed, so its data must not matter.
+func Start(t testing.TB, env []string, program string, args ...string) *Process {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = t.TempDir(), append(Env(t), env...)
+	return start(t, cmd, os.Kill)
+}
+
 func start(t testing.TB, cmd *exec.Cmd, stop os.Signal) *Process {
 	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "output"))

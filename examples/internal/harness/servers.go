@@ -88,19 +88,19 @@ func StartKubernetes(t testing.TB) *Kubernetes {
 	etcd, apiserver := Conda(t, "etcd", "3.4.16")+"/bin/etcd", Conda(t, "kubernetes-server", "1.34.3")+"/bin/kube-apiserver"
 	dir, port := t.TempDir(), freePort(t)
 	store, peer := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t)
-	server := serve(t, dir, etcd, "--data-dir=etcd", "--listen-client-urls="+store, "--advertise-client-urls="+store,
+	server := Start(t, nil, etcd, "--data-dir=etcd", "--listen-client-urls="+store, "--advertise-client-urls="+store,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
 	server.await("etcd", func() bool { return answers(store + "/health") })
 
 	k := &Kubernetes{t: t, URL: "https://127.0.0.1:" + port, Token: rand.Text()}
 	WriteFile(t, filepath.Join(dir, "tokens.csv"), k.Token+",admin,admin,system:masters\n")
 	// The server makes its own key pair in cert-dir, and the key will do for service accounts too.
-	server = serve(t, dir, apiserver, "--etcd-servers="+store, "--bind-address=127.0.0.1", "--secure-port="+port,
+	server = Start(t, nil, apiserver, "--etcd-servers="+store, "--bind-address=127.0.0.1", "--secure-port="+port,
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
-		"--cert-dir=certs", "--token-auth-file=tokens.csv", "--service-account-issuer="+k.URL,
-		"--service-account-key-file=certs/apiserver.key", "--service-account-signing-key-file=certs/apiserver.key")
+		"--cert-dir="+dir, "--token-auth-file="+dir+"/tokens.csv", "--service-account-issuer="+k.URL,
+		"--service-account-key-file="+dir+"/apiserver.key", "--service-account-signing-key-file="+dir+"/apiserver.key")
 	server.await("kube-apiserver", func() bool {
-		ca, _ := os.ReadFile(filepath.Join(dir, "certs", "apiserver.crt"))
+		ca, _ := os.ReadFile(filepath.Join(dir, "apiserver.crt"))
 		roots := x509.NewCertPool()
 		roots.AppendCertsFromPEM(ca)
 		k.CA, k.client = string(ca), &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
@@ -138,16 +138,8 @@ func StartMoto(t testing.TB) (env []string, url string) {
 	t.Helper()
 	moto, port := Conda(t, "moto", "5.1.22", "flask", "flask-cors")+"/bin/moto_server", freePort(t)
 	url = "http://127.0.0.1:" + port
-	serve(t, t.TempDir(), moto, "-H", "127.0.0.1", "-p", port).await("moto", func() bool { return answers(url + "/moto-api/") })
+	Start(t, nil, moto, "-H", "127.0.0.1", "-p", port).await("moto", func() bool { return answers(url + "/moto-api/") })
 	return []string{"AWS_ENDPOINT_URL=" + url, "AWS_REGION=us-east-1"}, url
-}
-
-// serve starts a server whose data is thrown away, so that it can simply be killed.
-func serve(t testing.TB, dir, program string, args ...string) *Process {
-	t.Helper()
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, Env(t)
-	return start(t, cmd, os.Kill)
 }
 
 func answers(url string) bool {

@@ -216,17 +216,3 @@ func (s *State) Resource(name string) Props {
 }
 
 func nameOf(urn string) string { return urn[strings.LastIndex(urn, "::")+2:] }
-
-// ReadFile returns a file's text.
-func ReadFile(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	check(t, err)
-	return string(text)
-}
-
-// WriteFile writes a file, and its folder if need be.
-func WriteFile(t testing.TB, path, text string) {
-	t.Helper()
-	check(t, writeFile(path, text))
-}
