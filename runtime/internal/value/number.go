@@ -20,15 +20,13 @@ var errNumber = errors.New("not a decimal number between 1e-2400 and 1e2400")
 // Int returns n as a value.
 func Int(n int64) Value { return Value{Kind: Number, Text: strconv.FormatInt(n, 10)} }
 
-// Float returns the shortest decimal that reads as f, which is the number that its author typed.
+// Float returns f if it is an int64, or else the shortest decimal that reads as f: the number that its author typed.
 // Terraform has no NaN, so that gives null.
 func Float(f float64) Value {
 	switch {
 	case math.IsNaN(f):
 		return Value{}
-	case f == 0:
-		return Int(0)
-	case f == math.Trunc(f) && math.Abs(f) < 1<<53:
+	case f == math.Trunc(f) && math.Abs(f) < 1<<63:
 		return Int(int64(f))
 	}
 	return Value{Kind: Number, Text: strconv.FormatFloat(f, 'f', -1, 64)}

@@ -1,0 +1,136 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/client"
+	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/link"
+	"github.com/tfadapt/tfadapt/runtime/internal/path"
+	"github.com/tfadapt/tfadapt/runtime/internal/plan"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// Validate has the provider check a prepared configuration, which may hold unknowns.
+func (s *Session) Validate(ctx context.Context, r *adapter.Resource, config value.Value) error {
+	return s.matching(ctx, managed, r.Name, r.Encoder, func() error {
+		reply, err := call(ctx, s, client.Client.ValidateResourceConfig, &tfprotov6.ValidateResourceConfigRequest{
+			TypeName: r.Name, Config: encode(config, r.Encoder),
+			ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
+		})
+		if err != nil {
+			return err
+		}
+		return diag.Report(ctx, reply.Diagnostics, config, r.Encoder)
+	})
+}
+
+// Plan is the provider's answer to a change.
+type Plan struct {
+	link.Change
+	// Replacing are the properties that force a replacement. A path is empty where no property can be named.
+	Replacing []path.Path
+	// Shown is the planned state apart from ignored changes. It decides whether there is anything to do.
+	Shown   value.Value
+	ignored []path.Path
+}
+
+// NoOp reports whether there is nothing to apply.
+func (p *Plan) NoOp() bool { return !p.Replace && value.Equal(p.Prior.Value, p.Shown) }
+
+// Plan calls PlanResourceChange for a prepared configuration. A null prior plans a create.
+// The plan of a replacement is only for show: applying it would update in place.
+func (s *Session) Plan(ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored []path.Path) (*Plan, error) {
+	t := r.Encoder
+	if prior.Value.IsNull() {
+		ignored = nil
+	}
+	ignore := func(v value.Value, side plan.Side) value.Value {
+		if len(ignored) == 0 {
+			return v
+		}
+		return value.Canonical(plan.Ignore(v, prior.Value, t, ignored, side))
+	}
+	config = ignore(config, plan.IntoConfig)
+	p := &Plan{Change: link.Change{Prior: prior, Config: config}, ignored: ignored}
+	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change)
+	if err != nil {
+		return nil, err
+	}
+	if p.Planned.Value.IsNull() {
+		return nil, providerBug("invalid plan", diag.Problems{{Reason: "it planned no object"}})
+	}
+	if !p.Legacy {
+		if problems := plan.InvalidPlan(prior.Value, config, p.Planned.Value, t); len(problems) > 0 {
+			return nil, providerBug("invalid plan", problems)
+		}
+	}
+
+	// The plan gets the ignored values too. SDKv2 may have changed them, and a computed field that someone else
+	// changed would otherwise be put back.
+	p.Shown = ignore(p.Planned.Value, plan.IntoPlan)
+	if p.Legacy {
+		p.Planned.Value = p.Shown
+	} else {
+		p.Planned.Value = ignore(p.Planned.Value, plan.IntoKnownPlan)
+	}
+	for _, attribute := range requiresReplace {
+		before, after := path.Locate(attribute, prior.Value, t), path.Locate(attribute, p.Shown, t)
+		if prior.Value.Present() && (after.WriteOnly || !value.Equal(before.Value, after.Value)) {
+			p.Replace, p.Replacing = true, append(p.Replacing, after.Path)
+		}
+	}
+	return p, nil
+}
+
+func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c *link.Change) ([]*tftypes.AttributePath, error) {
+	t := r.Encoder
+	request := &tfprotov6.PlanResourceChangeRequest{
+		TypeName: r.Name, PriorState: encode(c.Prior.Value, t), Config: encode(c.Config, t),
+		PriorPrivate: c.Prior.Private, PriorIdentity: encodeIdentity(r, c.Prior.Identity), ProviderMeta: s.providerMeta(),
+		ClientCapabilities: &tfprotov6.PlanResourceChangeClientCapabilities{},
+	}
+	if request.ProposedNewState = request.Config; c.Prior.Value.Present() {
+		request.ProposedNewState = encode(plan.Propose(c.Prior.Value, c.Config, t), t)
+	}
+	reply, err := call(ctx, s, client.Client.PlanResourceChange, request)
+	if err != nil {
+		return nil, err
+	}
+	planned, err := decode(ctx, reply.PlannedState, t)
+	if failed := diag.Report(ctx, reply.Diagnostics, c.Config, t); failed != nil {
+		return nil, failed
+	}
+	if reply.Deferred != nil {
+		return nil, errDeferred
+	}
+	c.Planned = link.Instance{Value: planned, Private: reply.PlannedPrivate, Identity: decodeIdentity(ctx, r, reply.PlannedIdentity)}
+	c.Legacy = reply.UnsafeToUseLegacyTypeSystem
+	return reply.RequiresReplace, err
+}
+
+// PlanDestroy plans the end of an object. Only a provider that asks for that is called.
+func (s *Session) PlanDestroy(ctx context.Context, r *adapter.Resource, prior link.Instance) (*Plan, error) {
+	p := &Plan{Change: link.Change{Prior: prior, Planned: link.Instance{Private: prior.Private, Identity: prior.Identity}}}
+	if !s.can(adapter.PlansDestroy) {
+		return p, nil
+	}
+	if _, err := s.planResourceChange(ctx, r, &p.Change); err != nil {
+		return nil, err
+	}
+	if !p.Planned.Value.IsNull() {
+		return nil, providerBug("invalid plan", diag.Problems{{Reason: "it planned to keep an object that is to be destroyed"}})
+	}
+	return p, nil
+}
+
+// providerBug words a broken promise of the provider's as Terraform does, so that a search finds the same reports.
+func providerBug(what string, problems diag.Problems) error {
+	return fmt.Errorf("Provider produced %s: %s\nThis is a bug in the Terraform provider; please report it there", //nolint:staticcheck // See above.
+		what, problems.Error())
+}

@@ -1,0 +1,192 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/path"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// Op is what happens at a path.
+type Op uint8
+
+// The operations.
+const (
+	Add Op = iota
+	Delete
+	Update
+)
+
+// Change is one line of a detailed diff.
+type Change struct {
+	Path    path.Path
+	Op      Op
+	Replace bool
+	// incidental marks what follows from another change, such as a computed value turning unknown.
+	incidental bool
+}
+
+// Sides are the values that a diff is made from.
+type Sides struct {
+	// Prior and Planned are compared.
+	Prior, Planned value.Value
+	// Saved and Inputs only give set elements their indexes: Pulumi looks a removed one up in the saved outputs,
+	// and any other in the inputs.
+	Saved, Inputs value.Value
+}
+
+// Diff explains a plan. The result is empty only if prior and planned are equal and nothing is to be replaced.
+// A legacy provider's swaps of null for empty count as incidental, and are shown only if nothing else is.
+func Diff(s Sides, t *adapter.Type, replace []path.Path, legacy bool) []Change {
+	d := differ{legacy: legacy}
+	d.compare(s, t, 0)
+	markReplacements(d.changes, replace)
+
+	own := slices.DeleteFunc(slices.Clone(d.changes), func(c Change) bool { return c.incidental })
+	isReplace := func(c Change) bool { return c.Replace }
+	if len(replace) > 0 && !slices.ContainsFunc(own, isReplace) {
+		own = append(own, blame(d.changes, replace)...)
+	}
+	if len(own) == 0 {
+		return d.changes
+	}
+	return own
+}
+
+// markReplacements marks each change at, below or above a path that forces replacement.
+func markReplacements(changes []Change, replace []path.Path) {
+	exact, above := map[string]bool{}, map[string]bool{}
+	for _, p := range replace {
+		exact[p.String()] = true
+		for n := range p {
+			above[p[:n].String()] = true
+		}
+	}
+	for i, c := range changes {
+		changes[i].Replace = above[c.Path.String()]
+		for n := 1; n <= len(c.Path) && len(replace) > 0; n++ {
+			changes[i].Replace = changes[i].Replace || exact[c.Path[:n].String()]
+		}
+	}
+}
+
+// blame names the cause of a replacement that no change of the program's explains. SDKv2 adds `id` to every
+// replacement, so that is the last resort.
+func blame(changes []Change, replace []path.Path) []Change {
+	causes := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.Replace })
+	if len(causes) == 0 {
+		for _, p := range replace {
+			causes = append(causes, Change{Path: p, Op: Update, Replace: true})
+		}
+	}
+	if named := slices.DeleteFunc(slices.Clone(causes), func(c Change) bool { return c.Path.String() == "id" }); len(named) > 0 {
+		return named
+	}
+	return causes
+}
+
+type differ struct {
+	walker
+	legacy  bool
+	changes []Change
+	// computed counts the enclosing fields that are the provider's to set.
+	computed int
+}
+
+func (d *differ) add(op Op, incidental bool) {
+	d.changes = append(d.changes, Change{Path: d.path(), Op: op, incidental: incidental || d.computed > 0})
+}
+
+func (d *differ) compare(s Sides, t *adapter.Type, is adapter.Flags) {
+	prior, planned := s.Prior, s.Planned
+	if value.Equal(prior, planned) {
+		return
+	}
+	// Pulumi shows neither an empty list of blocks nor an empty flattened one.
+	absent := func(v value.Value) bool {
+		return v.IsNull() || v.Empty() && v.Kind != value.Object && is&(adapter.Block|adapter.Flatten) != 0
+	}
+	switch before := len(d.changes); {
+	case absent(prior) && !absent(planned):
+		d.add(Add, d.legacy && isZero(planned) && s.Inputs.IsNull())
+	case absent(planned) && !absent(prior):
+		d.add(Delete, d.legacy && isZero(prior))
+	case prior.Kind < value.List || planned.Kind < value.List || (prior.Kind >= value.Map) != (planned.Kind >= value.Map),
+		prior.Secret || planned.Secret: // A path below a secret could show its keys.
+		d.add(Update, prior.Empty() && planned.Empty())
+	default:
+		d.children(s, t, is)
+		if len(d.changes) == before {
+			d.add(Update, false) // Only the type of a dynamic value changed.
+		}
+	}
+}
+
+func isZero(v value.Value) bool {
+	return v.Empty() || v.Kind == value.String && v.Text == "" || v.Kind == value.Number && v.Text == "0" ||
+		v.Kind == value.Bool && v.Text == "false"
+}
+
+func (d *differ) children(s Sides, t *adapter.Type, is adapter.Flags) {
+	switch {
+	case types.HasFields(t):
+		d.fields(s, t)
+	case is&adapter.Flatten != 0:
+		d.enter(silentStep)
+		d.compare(s.at(0, 0, 0, 0), t.Elem, 0)
+		d.leave()
+	case s.Prior.Kind == value.Set && s.Planned.Kind == value.Set:
+		d.set(s, types.Child(t, 0))
+	default:
+		d.elements(s, t)
+	}
+}
+
+func (s Sides) at(prior, planned, saved, inputs int) Sides {
+	return Sides{s.Prior.At(prior), s.Planned.At(planned), s.Saved.At(saved), s.Inputs.At(inputs)}
+}
+
+func (d *differ) fields(s Sides, t *adapter.Type) {
+	for i := range t.Fields {
+		f, child, outer := &t.Fields[i], s.at(i, i, i, i), d.computed
+		// A known value for an optional field is a default, and so the effect of leaving the input out.
+		if f.Pulumi == "" || f.Is&adapter.Computed != 0 && child.Inputs.IsNull() && (types.ComputedOnly(f) || !child.Planned.Known()) {
+			d.computed++
+		}
+		d.enter(path.Key(f.Pulumi))
+		d.compare(child, f.Type, f.Is)
+		d.leave()
+		d.computed = outer
+	}
+}
+
+// elements compares lists by index and maps by key.
+func (d *differ) elements(s Sides, t *adapter.Type) {
+	find := func(in, from value.Value, i int) int {
+		if from.Keys != nil {
+			return in.Find(from.Keys[i])
+		}
+		if i >= len(in.Elems) {
+			return -1
+		}
+		return i
+	}
+	for i := range s.Planned.Elems {
+		d.enterElement(s.Planned, i, 0)
+		if was := find(s.Prior, s.Planned, i); was < 0 {
+			d.add(Add, false)
+		} else {
+			d.compare(s.at(was, i, find(s.Saved, s.Planned, i), find(s.Inputs, s.Planned, i)), types.Child(t, i), 0)
+		}
+		d.leave()
+	}
+	for i := range s.Prior.Elems {
+		if find(s.Planned, s.Prior, i) < 0 {
+			d.enterElement(s.Prior, i, 0)
+			d.add(Delete, false)
+			d.leave()
+		}
+	}
+}

@@ -1,0 +1,71 @@
+// Package timeouts hands Pulumi's customTimeouts to a provider in the way that Terraform users would: through the
+// resource's timeouts block.
+package timeouts
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// PrivateKey is where SDKv2 keeps timeouts in its private state, in nanoseconds by operation.
+const PrivateKey = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
+
+// Timeout is a limit on one operation. The zero Timeout is none.
+type Timeout struct {
+	// Operation is create, read, update or delete.
+	Operation string
+	Duration  time.Duration
+}
+
+// Into writes the timeout into an object's timeouts block, and reports whether the block has a key for it.
+func (to Timeout) Into(v value.Value, t *adapter.Type) (value.Value, bool) {
+	at := types.Index(t, "timeouts")
+	if at < 0 || to.Duration == 0 || !v.Present() {
+		return v, false
+	}
+	outer, block := t.Fields[at].Type, v.Elems[at]
+	inner := outer
+	if outer.Kind == adapter.ListKind {
+		inner, block = outer.Elem, block.At(0)
+	}
+	key := types.Index(inner, to.Operation)
+	if key < 0 {
+		key = types.Index(inner, "default")
+	}
+	if key < 0 || inner.Fields[key].Type.Kind != adapter.StringKind {
+		return v, false
+	}
+	if !block.Present() {
+		block = types.Blank(inner)
+	}
+	if block = block.With(key, value.Str(to.Duration.String())); outer != inner {
+		block = value.Value{Kind: value.List, Elems: []value.Value{block}}
+	}
+	return v.With(at, block), true
+}
+
+// IntoPrivate writes the timeout into SDKv2's private state, where its Read and Delete look. Other bytes are left.
+func (to Timeout) IntoPrivate(private []byte) []byte {
+	var members map[string]json.RawMessage
+	var limits map[string]json.RawMessage
+	if json.Unmarshal(private, &members) != nil || json.Unmarshal(members[PrivateKey], &limits) != nil || limits == nil {
+		return private
+	}
+	limits[to.Operation], _ = json.Marshal(to.Duration) // What was just parsed marshals.
+	members[PrivateKey], _ = json.Marshal(limits)
+	private, _ = json.Marshal(members)
+	return private
+}
+
+// Undo gives state the timeouts block of original, so that a custom timeout leaves no diff behind.
+func Undo(state, original value.Value, t *adapter.Type) value.Value {
+	at := types.Index(t, "timeouts")
+	if at < 0 || !state.Present() {
+		return state
+	}
+	return state.With(at, original.At(at))
+}

@@ -1,0 +1,105 @@
+// Package types looks things up in encoder tables.
+package types
+
+import (
+	"sort"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// Input and Structured are unions of flags.
+const (
+	// Input is any flag that lets a program set a field.
+	Input = adapter.Required | adapter.Optional
+	// Structured is any flag that gives a field's objects flags of their own.
+	Structured = adapter.Block | adapter.Nested
+)
+
+// Index returns the position of an object's field by its Terraform name, or -1.
+func Index(t *adapter.Type, name string) int {
+	i := sort.Search(len(t.Fields), func(i int) bool { return t.Fields[i].Name() >= name })
+	if t.Kind != adapter.ObjectKind || i == len(t.Fields) || t.Fields[i].Name() != name {
+		return -1
+	}
+	return i
+}
+
+// Property returns the position of a field by its Pulumi name, or -1.
+func Property(t *adapter.Type, name string) int {
+	for i := range t.Fields {
+		if t.Fields[i].Pulumi == name && name != "" {
+			return i
+		}
+	}
+	return -1
+}
+
+// Child returns the type of a value's child i. Everything inside a dynamic value is dynamic.
+func Child(t *adapter.Type, i int) *adapter.Type {
+	switch {
+	case t.Elem != nil:
+		return t.Elem
+	case i < len(t.Fields):
+		return t.Fields[i].Type
+	}
+	return &adapter.DynamicType
+}
+
+// HasFields reports whether t is an object or a tuple, both of which Pulumi shows as objects.
+func HasFields(t *adapter.Type) bool {
+	return t.Kind == adapter.ObjectKind || t.Kind == adapter.TupleKind
+}
+
+// ComputedOnly reports whether the provider alone sets f.
+func ComputedOnly(f *adapter.Field) bool { return f.Is&Input == 0 }
+
+// ValueKind returns the kind of a known value of type t, which must not be dynamic.
+func ValueKind(t *adapter.Type) value.Kind { return valueKinds[t.Kind] }
+
+var valueKinds = [...]value.Kind{
+	adapter.ObjectKind: value.Object, adapter.TupleKind: value.Tuple,
+	adapter.ListKind: value.List, adapter.SetKind: value.Set, adapter.MapKind: value.Map,
+	adapter.StringKind: value.String, adapter.NumberKind: value.Number, adapter.BoolKind: value.Bool,
+	adapter.DynamicKind: value.Null,
+}
+
+// Name returns Terraform's word for the kind of t.
+func Name(t *adapter.Type) string { return names[t.Kind] }
+
+var names = [...]string{
+	adapter.ObjectKind: "object", adapter.TupleKind: "tuple",
+	adapter.ListKind: "list", adapter.SetKind: "set", adapter.MapKind: "map",
+	adapter.StringKind: "string", adapter.NumberKind: "number", adapter.BoolKind: "bool",
+	adapter.DynamicKind: "dynamic",
+}
+
+// KindNamed is the reverse of Name.
+func KindNamed(name string) (adapter.Kind, bool) {
+	for kind, known := range names {
+		if known == name {
+			return adapter.Kind(kind), true
+		}
+	}
+	return 0, false
+}
+
+// Blank returns an object of type t whose fields are all null.
+func Blank(t *adapter.Type) value.Value {
+	return value.Value{Kind: ValueKind(t), Elems: make([]value.Value, len(t.Fields))}
+}
+
+// Rewrite returns v with each field of its objects, at any depth, replaced by what f makes of it.
+// Inner fields come first.
+func Rewrite(v value.Value, t *adapter.Type, f func(*adapter.Field, value.Value) value.Value) value.Value {
+	if t.Kind >= adapter.StringKind || t.Elem != nil && t.Elem.Kind >= adapter.StringKind {
+		return v
+	}
+	return v.Each(func(i int, child value.Value) value.Value {
+		child = Rewrite(child, Child(t, i), f)
+		if HasFields(t) {
+			return f(&t.Fields[i], child)
+		}
+		return child
+	})
+}

@@ -1,0 +1,86 @@
+package wire
+
+import (
+	"fmt"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// JSON returns v as Terraform saves it in state. [value.Value.AppendJSON] writes the result.
+func JSON(v value.Value, t *adapter.Type) value.Value {
+	if t.Wrapped || t.Kind == adapter.DynamicKind {
+		if !v.Present() && v.Text == "" {
+			return v
+		}
+		v = Describe(v, t)
+		return WithType(v, TypeOf(v))
+	}
+	if v.Kind == value.Object {
+		v.Keys = fieldNames(t)
+	}
+	return v.Each(func(i int, child value.Value) value.Value { return JSON(child, types.Child(t, i)) })
+}
+
+// WithType returns the JSON form of a dynamic value: the value beside its type.
+func WithType(v value.Value, typeJSON []byte) value.Value {
+	t, _ := value.ParseJSON(typeJSON) // A bad type comes out null, which the provider refuses.
+	return value.Value{Kind: value.Object, Keys: []string{"type", "value"}, Elems: []value.Value{t, v}}
+}
+
+// DecodeJSON reads Terraform's JSON form as a value of type t, as [Decode] does msgpack.
+func DecodeJSON(text []byte, t *adapter.Type) (value.Value, error) {
+	tree, err := value.ParseJSON(text)
+	if err != nil {
+		return value.Value{}, err
+	}
+	return conform(tree, t, true)
+}
+
+// Fits reports whether a JSON tree can be read as type t.
+func Fits(tree value.Value, t *adapter.Type) bool {
+	_, err := conform(tree, t, true)
+	return err == nil
+}
+
+// conform is the reverse of Describe. With typed, each dynamic value in v stands beside its type, as in JSON.
+func conform(v value.Value, t *adapter.Type, typed bool) (value.Value, error) {
+	if typed && v.Present() && (t.Wrapped || t.Kind == adapter.DynamicKind) {
+		actual, err := typeFrom(v.At(v.Find("type")), 0)
+		if err != nil {
+			return value.Value{}, err
+		}
+		if v, err = conform(v.At(v.Find("value")), actual, true); err != nil {
+			return value.Value{}, err
+		}
+		v, typed = Describe(v, actual), false
+	}
+	switch keyed := t.Kind == adapter.ObjectKind || t.Kind == adapter.MapKind; {
+	case t.Kind == adapter.DynamicKind:
+		return v, nil
+	case !v.Present():
+		return value.Value{Kind: v.Kind}, nil
+	case t.Kind == adapter.NumberKind && v.Kind == value.String:
+		return value.ParseNumber(v.Text)
+	case t.Kind >= adapter.StringKind && v.Kind == types.ValueKind(t):
+		return v, nil
+	case t.Kind >= adapter.StringKind || v.Primitive() || keyed != (v.Kind >= value.Map),
+		t.Kind == adapter.TupleKind && len(v.Elems) != len(t.Fields):
+		return value.Value{}, misfit(t)
+	}
+	elems := make([]value.Value, max(len(v.Elems), len(t.Fields)))
+	for i, child := range v.Elems {
+		at := i
+		if t.Kind == adapter.ObjectKind {
+			if at = types.Index(t, v.Keys[i]); at < 0 {
+				return value.Value{}, fmt.Errorf("attribute %q is not expected", v.Keys[i])
+			}
+		}
+		var err error
+		if elems[at], err = conform(child, types.Child(t, at), typed); err != nil {
+			return value.Value{}, err
+		}
+	}
+	return collect(t, v.Keys, elems), nil
+}
