@@ -21,9 +21,8 @@ test: tools
 	if [ -s $$skips ]; then echo; echo "Skipped:"; sort $$skips; fi; \
 	rm $$skips; exit $$status
 
-## race: run 200 operations at once on plugins built with the race detector, and the runtime's own tests with it
+## race: run the tests of the runtime under the race detector (those of whole plugins are part of `make test`)
 race:
-	go test -count=1 -timeout=60m -tags=racedetector -run=Concurrent ./examples/e2e
 	go test -race -timeout=60m ./runtime/...
 
 ## generate: bring every generated file up to date
