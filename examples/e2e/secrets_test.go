@@ -1,0 +1,165 @@
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	h "github.com/tfadapt/tfadapt/examples/internal/harness"
+)
+
+func TestSecretsAreEncryptedInState(t *testing.T) {
+	t.Parallel()
+	depot := h.NewDepot(t)
+	h.WriteFile(t, filepath.Join(depot.Dir, "token"), "hush-token")
+	s := h.NewStack(t, h.Example(t, "local"), depot.Release(3)).Program(`
+variables:
+  read:
+    fn::invoke: {function: local:getSensitiveFile, arguments: {filename: sensitive.txt}}
+resources:
+  depot: {type: pulumi:providers:depot, defaultProvider: true, properties: {token: hush-token}}
+  bucket:
+    type: depot:Bucket
+    properties:
+      tags: {open: plain-tag, closed: {fn::secret: hush-tag}}
+      rules:
+        - prefix: z
+          matches: [{label: l, values: [{fn::secret: hush-value}, other]}]
+        - prefix: {fn::secret: hush-prefix}
+  document:
+    type: depot:Document
+    properties:
+      content: {list: [1, {deep: {fn::secret: hush-dynamic}}]}
+  whole:
+    type: depot:Document
+    properties:
+      content: {fn::secret: {hush-key: [1, 2]}}
+  file:
+    type: depot:File
+    properties:
+      content: {fn::secret: hush-content}
+      mirror: {site: {fn::secret: hush-site}}
+  note:
+    type: depot:Note
+    properties: {name: n, text: {fn::secret: hush-text}}
+outputs:
+  content: ${read.content}
+  tag: ${bucket.tags["closed"]}
+  site: ${file.mirror.site}
+`)
+	h.WriteFile(t, filepath.Join(s.Dir, "sensitive.txt"), "hush-file")
+	up := s.Up()
+	state := s.Export().Text
+	h.Lacks(t, up.Output+state, "hush")
+	h.Contains(t, state, "plain-tag")
+	h.Equal(t, "outputs", s.Outputs(), Props{"content": "hush-file", "tag": "hush-tag", "site": "hush-site"})
+	s.Settled()
+
+	// What has drifted from a secret is as secret.
+	depot.Tamper("document", "n", "hush-text", "hush-drifted")
+	refresh := s.Refresh().Expect(h.Ops{"note": "update"})
+	h.Lacks(t, refresh.Output+s.Export().Text, "hush")
+}
+
+// SDKv2 carries the argument of a state function in private bytes, which must not give it away once decoded.
+func TestSecretIsNotInAnEncodedCopy(t *testing.T) {
+	t.Parallel()
+	c, _ := openDepot(t)
+	f := c.Create(file, Props{"content": h.Secret("hunter2hunter2")})
+	// These are the text in base64 at each of its three alignments.
+	h.Lacks(t, h.InTheClear(f.Outputs), "hunter2", "aHVudGVyMmh1", "bnRlcjJodW50", "dW50ZXIyaHVu")
+}
+
+func TestSecretsAreMaskedInMessages(t *testing.T) {
+	t.Parallel()
+	bothWays(t, func(t *testing.T, plugin h.Plugin, depot *h.Depot) {
+		c := h.Open(t, plugin, nil)
+		depot.Drill("create", "fail")
+		for _, secret := range []string{"hunter2", "hunter2 \"quoted\"\nand on"} {
+			_, err := c.TryCreate(note, Props{"text": h.Secret(secret)}, h.Options{})
+			h.Fails(t, err, "the disk filled up")
+			h.Lacks(t, err.Error()+c.Logs(), "hunter2")
+		}
+		_, err := c.TryInvoke("depot:index/getNote:getNote", Props{"name": h.Secret("hunter2")})
+		h.Fails(t, err, "there is no note")
+		h.Lacks(t, err.Error(), "hunter2")
+
+		// The token is secret by its schema alone.
+		h.WriteFile(t, filepath.Join(depot.Dir, "token"), "right")
+		c = h.Launch(t, plugin)
+		if err = c.TryConfigure(Props{"token": "hunter2"}); err == nil {
+			_, err = c.TryCreate(note, Props{"text": "a"}, h.Options{})
+		}
+		h.Fails(t, err, "does not open this depot")
+		h.Lacks(t, err.Error()+c.Logs(), "hunter2")
+	})
+}
+
+func TestSecretIsNotTheID(t *testing.T) {
+	t.Parallel()
+	const password = "correct-horse-battery"
+	imported := h.Open(t, h.Example(t, "random"), nil).Read(h.Object{Token: "random:index/password:Password", ID: password})
+	h.Equal(t, "result", h.Reveal(imported.Outputs["result"]), any(password))
+	h.Lacks(t, imported.ID+h.InTheClear(imported.Outputs)+h.InTheClear(imported.Inputs), password)
+
+	c, _ := openDepot(t)
+	for _, token := range []string{note, lease} {
+		inputs := map[string]Props{note: {"text": "a"}, lease: {"holder": "a"}}[token]
+		inputs["name"] = h.Secret("hunter2")
+		object := c.Create(token, inputs)
+		if object.ID == "" {
+			t.Errorf("%s has no ID", token)
+		}
+		h.Lacks(t, object.ID+h.InTheClear(object.Outputs), "hunter2")
+		expectSettled(t, c, object, inputs)
+		c.Delete(object)
+	}
+}
+
+// restAPI keeps one JSON object. It answers the first requests, as many as it is told, with an error.
+func restAPI(t *testing.T, failures int) *httptest.Server {
+	var mu sync.Mutex
+	var object []byte
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		if failures--; failures >= 0 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		if r.Method == http.MethodPost || r.Method == http.MethodPut {
+			object, _ = io.ReadAll(r.Body)
+		}
+		_, _ = w.Write(object)
+	}))
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	return server
+}
+
+func restPlugin(t *testing.T) h.Plugin {
+	return h.Generate(t, h.Spec{Name: "restapi", Settings: `
+resources:
+  restapi_object:
+    properties:
+      api_data: {secret: true}
+      api_response: {secret: true}
+      create_response: {secret: true}
+`})
+}
+
+func TestSettingsMakeEchoesSecret(t *testing.T) {
+	t.Parallel()
+	c := h.Open(t, restPlugin(t), Props{"uri": restAPI(t, 0).URL, "insecure": true})
+	object := c.Create("restapi:index/object:Object", Props{"path": "/things", "data": h.Secret(`{"id":"1","password":"hunter2"}`)})
+	for _, outputs := range []Props{object.Outputs, c.Read(object).Outputs} {
+		if echo, _ := h.Reveal(outputs["apiResponse"]).(string); !strings.Contains(echo, "hunter2") {
+			t.Errorf("apiResponse is %q, want the echo", echo)
+		}
+		h.Lacks(t, h.InTheClear(outputs), "hunter2")
+	}
+}
