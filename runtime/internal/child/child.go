@@ -2,6 +2,7 @@
 package child
 
 import (
+	"os"
 	"os/exec"
 	"runtime"
 	"time"
@@ -73,4 +74,11 @@ func (p *Process) Status() string {
 func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill() // It fails only if the child is gone already.
 	<-p.done
+}
+
+// Stop interrupts the child, so that it can end its own children, and kills it after grace. Windows can only kill.
+func (p *Process) Stop(grace time.Duration) {
+	if p.cmd.Process.Signal(os.Interrupt) != nil || !p.Exits(grace) {
+		p.Kill()
+	}
 }
