@@ -29,6 +29,8 @@ type Scope struct {
 	Parent *Scope
 	// Emit gets each message, masked. It may be nil.
 	Emit func(level Level, text string)
+	// Shared passes secrets on to Parent, which masks provider logs: those belong to no one operation.
+	Shared bool
 
 	mu sync.Mutex
 	// values are only searched for secrets once there is a message.
@@ -38,7 +40,9 @@ type Scope struct {
 type scopeKey struct{}
 
 // With returns a context whose messages go to s.
-func With(ctx context.Context, s *Scope) context.Context { return context.WithValue(ctx, scopeKey{}, s) }
+func With(ctx context.Context, s *Scope) context.Context {
+	return context.WithValue(ctx, scopeKey{}, s)
+}
 
 // From returns the context's scope, or one that drops its messages.
 func From(ctx context.Context) *Scope {
@@ -63,6 +67,11 @@ func (s *Scope) Say(level Level, text string) {
 
 // Hide keeps the secrets in v out of the scope's messages.
 func (s *Scope) Hide(v value.Value) {
+	if s.Shared {
+		v.Secrets(func(text string) {
+			s.Parent.Hide(value.Value{Kind: value.String, Secret: true, Text: strings.Clone(text)})
+		})
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.values = append(s.values, v)

@@ -67,7 +67,9 @@ func (s *Session) greet(ctx context.Context) error {
 // A subject picks one schema out of the live ones.
 type subject func(live *tfprotov6.GetProviderSchemaResponse, name string) *tfprotov6.Schema
 
-func providerConfig(live *tfprotov6.GetProviderSchemaResponse, _ string) *tfprotov6.Schema { return live.Provider }
+func providerConfig(live *tfprotov6.GetProviderSchemaResponse, _ string) *tfprotov6.Schema {
+	return live.Provider
+}
 
 func managed(live *tfprotov6.GetProviderSchemaResponse, name string) *tfprotov6.Schema {
 	return live.ResourceSchemas[name]

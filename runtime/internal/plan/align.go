@@ -15,7 +15,9 @@ func InOrderOf(v, like value.Value, t *adapter.Type) value.Value {
 		return v
 	}
 	places := invert(counterparts(like, v, t), len(v.Elems))
-	v = v.Each(func(i int, child value.Value) value.Value { return InOrderOf(child, like.At(places[i]), types.Child(t, i)) })
+	v = v.Each(func(i int, child value.Value) value.Value {
+		return InOrderOf(child, like.At(places[i]), types.Child(t, i))
+	})
 	if v.Kind != value.Set {
 		return v
 	}
@@ -88,17 +90,19 @@ func hasOwnSecret(v value.Value, t *adapter.Type) bool {
 // shortestEcho is the length below which equal strings are taken for chance.
 const shortestEcho = 4
 
-// WithEchoesHidden makes secret each string of v that equals one of its secrets, as when a provider copies tags
-// into tags_all. A string that the program also gave in the clear is left.
-func WithEchoesHidden(v, inputs value.Value) value.Value {
+// WithEchoesHidden makes secret each string of v that equals a secret of v, inputs or earlier, as when a provider
+// copies tags into tags_all. A string that the program also gave in the clear is left.
+func WithEchoesHidden(v, inputs value.Value, earlier ...value.Value) value.Value {
 	secrets := map[string]bool{}
 	collect := func(text string) {
 		if len(text) >= shortestEcho {
 			secrets[text] = true
 		}
 	}
-	v.Secrets(collect)
-	if inputs.Secrets(collect); len(secrets) == 0 {
+	for _, source := range append(earlier, v, inputs) {
+		source.Secrets(collect)
+	}
+	if len(secrets) == 0 {
 		return v
 	}
 	PlainStrings(inputs, func(text string) { delete(secrets, text) })

@@ -110,9 +110,9 @@ func (d *differ) compare(s Sides, t *adapter.Type, is adapter.Flags) {
 	}
 	switch before := len(d.changes); {
 	case absent(prior) && !absent(planned):
-		d.add(Add, d.legacy && isZero(planned) && s.Inputs.IsNull())
+		d.add(Add, d.legacy && planned.Zero() && s.Inputs.IsNull())
 	case absent(planned) && !absent(prior):
-		d.add(Delete, d.legacy && isZero(prior))
+		d.add(Delete, d.legacy && prior.Zero())
 	case prior.Kind < value.List || planned.Kind < value.List || (prior.Kind >= value.Map) != (planned.Kind >= value.Map),
 		prior.Secret || planned.Secret: // A path below a secret could show its keys.
 		d.add(Update, prior.Empty() && planned.Empty())
@@ -122,11 +122,6 @@ func (d *differ) compare(s Sides, t *adapter.Type, is adapter.Flags) {
 			d.add(Update, false) // Only the type of a dynamic value changed.
 		}
 	}
-}
-
-func isZero(v value.Value) bool {
-	return v.Empty() || v.Kind == value.String && v.Text == "" || v.Kind == value.Number && v.Text == "0" ||
-		v.Kind == value.Bool && v.Text == "false"
 }
 
 func (d *differ) children(s Sides, t *adapter.Type, is adapter.Flags) {

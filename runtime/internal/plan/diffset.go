@@ -78,7 +78,7 @@ func akin(a, b value.Value, t *adapter.Type) bool {
 		return false
 	}
 	for i := range a.Elems {
-		if !isZero(a.Elems[i]) && value.Equal(a.Elems[i], b.Elems[i]) {
+		if !a.Elems[i].Zero() && value.Equal(a.Elems[i], b.Elems[i]) {
 			return true
 		}
 	}

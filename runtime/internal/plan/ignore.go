@@ -151,13 +151,16 @@ func KeepAssetPaths(config, prior value.Value, t *adapter.Type, prefix string) v
 	if config.Kind != value.Object && config.Kind != value.List || t.Kind == adapter.DynamicKind {
 		return config
 	}
-	return config.Each(func(i int, child value.Value) value.Value {
+	for i, child := range config.Elems {
+		was := prior.At(i)
 		if t.Elem != nil || t.Fields[i].Is&(adapter.Asset|adapter.Archive) == 0 {
-			return KeepAssetPaths(child, prior.At(i), types.Child(t, i), prefix)
+			// Only a changed child is copied, which for most resources is none.
+			if was = KeepAssetPaths(child, was, types.Child(t, i), prefix); len(child.Elems) > 0 && &was.Elems[0] != &child.Elems[0] {
+				config = config.With(i, was)
+			}
+		} else if name := filepath.Base(child.Text); strings.HasPrefix(name, prefix) && strings.HasSuffix(was.Text, name) {
+			config = config.With(i, was)
 		}
-		if name := filepath.Base(child.Text); strings.HasPrefix(name, prefix) && strings.HasSuffix(prior.At(i).Text, name) {
-			return prior.At(i)
-		}
-		return child
-	})
+	}
+	return config
 }

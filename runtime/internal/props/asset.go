@@ -34,7 +34,9 @@ func isAsset(p *structpb.Value) bool {
 	return signature(p) == assetSignature || signature(p) == archiveSignature
 }
 
-func member(p *structpb.Value, name string) *structpb.Value { return p.GetStructValue().GetFields()[name] }
+func member(p *structpb.Value, name string) *structpb.Value {
+	return p.GetStructValue().GetFields()[name]
+}
 
 func assetPath(p *structpb.Value) string {
 	return filepath.Join(os.TempDir(), AssetPrefix+url.PathEscape(member(p, "hash").GetStringValue()))

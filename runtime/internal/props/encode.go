@@ -18,7 +18,7 @@ import (
 type Projection struct {
 	// Properties has no entry for a null field.
 	Properties *structpb.Struct
-	Losses []Loss
+	Losses     []Loss
 	// Warnings are the losses that a program could notice.
 	Warnings diag.Problems
 }

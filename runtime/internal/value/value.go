@@ -111,6 +111,11 @@ func (v Value) Primitive() bool { return v.Kind >= String && v.Kind <= Bool }
 // Empty reports whether v is null or a collection with no elements.
 func (v Value) Empty() bool { return v.Kind == Null || v.Kind >= List && len(v.Elems) == 0 }
 
+// Zero reports whether v is empty, "", 0 or false, which SDKv2 does not tell from null.
+func (v Value) Zero() bool {
+	return v.Empty() || v.Kind == String && v.Text == "" || v.Kind == Number && v.Text == "0" || v.Kind == Bool && v.Text == "false"
+}
+
 // At returns child i, or null if there is none. The child of a secret is secret.
 func (v Value) At(i int) Value {
 	if i < 0 || i >= len(v.Elems) {

@@ -1,0 +1,93 @@
+package server
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+const randomDigits = 7
+
+// newName makes a name under the stack's auto-naming mode. With an error, the name only serves to find out whether
+// the resource wants one at all.
+func newName(rule *adapter.AutoName, req *pulumirpc.CheckRequest) (string, error) {
+	logical := req.GetName()
+	if parts := strings.SplitN(req.GetUrn(), "::", 4); logical == "" {
+		logical = parts[len(parts)-1]
+	}
+	seed := req.GetRandomSeed()
+	if len(seed) == 0 {
+		seed = []byte(rand.Text())
+	}
+	digest := sha256.Sum256(seed)
+	name := logical + rule.Separator + hex.EncodeToString(digest[:])[:randomDigits]
+
+	switch options := req.GetAutonaming(); {
+	case options == nil:
+	case options.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_DISABLE:
+		return name, errors.New("automatic naming is disabled for this stack; give the resource a name")
+	case options.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_ENFORCE:
+		return options.GetProposedName(), nil
+	default:
+		name = options.GetProposedName()
+	}
+	if rule.MaxLength > 0 && len(name) > rule.MaxLength {
+		return name, fmt.Errorf("the automatic name %q is longer than %d characters; shorten the resource's name in the program, "+
+			"or give it one here", name, rule.MaxLength)
+	}
+	return name, nil
+}
+
+// conflicts reports whether a failed validation speaks of an input that the program gave, such as name_prefix.
+// The schema does not say what conflicts with what.
+func conflicts(err error, t *adapter.Type, inputs value.Value) bool {
+	var problems diag.Problems
+	if !errors.As(err, &problems) {
+		return false
+	}
+	for _, problem := range problems {
+		words := strings.FieldsFunc(problem.Reason, func(c rune) bool { return c != '_' && !unicode.In(c, unicode.Letter, unicode.Digit) })
+		for i := range t.Fields {
+			if !inputs.Elems[i].IsNull() && slices.Contains(words, t.Fields[i].Name()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// deleteFirst gives the order of a replacement. Check marks an automatic name, and makes a fresh one for the new
+// object, which then surely differs from the old.
+func deleteFirst(r *adapter.Resource, checked *structpb.Struct) bool {
+	var named, automatic bool
+	if r.AutoName != nil {
+		property := r.Encoder.Fields[types.Index(r.Encoder, r.AutoName.Field)].Pulumi
+		madeUp := props.Untyped(checked.GetFields()[props.DefaultsKey])
+		automatic = slices.ContainsFunc(madeUp.Elems, func(name value.Value) bool { return name.Text == property })
+		named = !automatic && !props.IsNull(checked.GetFields()[property])
+	}
+	switch r.Order {
+	case adapter.DeleteFirst:
+		return true
+	case adapter.CreateFirst:
+		return false
+	case adapter.CreateFirstUnlessNamed:
+		return named
+	default:
+		return !automatic
+	}
+}

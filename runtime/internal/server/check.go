@@ -1,0 +1,111 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
+	"github.com/tfadapt/tfadapt/runtime/internal/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
+)
+
+// Check validates inputs. It returns them as the program wrote them, apart from an automatic name, secrecy for what
+// is sensitive, and a hook's changes. Defaults never enter them.
+func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pulumirpc.CheckResponse, err error) {
+	ctx, end := s.begin(ctx, req.GetUrn(), &err)
+	defer end()
+	r, err := s.resource(req.GetType(), req.GetUrn())
+	if err != nil {
+		return nil, err
+	}
+	checked := req.GetNews()
+	if checked.GetFields() == nil {
+		checked = &structpb.Struct{Fields: map[string]*structpb.Value{}}
+	}
+	delete(checked.GetFields(), props.DefaultsKey)
+
+	inputs, err := props.Decode(checked, r.Encoder, 0)
+	if diag.From(ctx).Hide(inputs); err == nil {
+		inputs, err = s.beforeCheck(ctx, r, inputs, checked)
+	}
+	if err == nil {
+		err = s.validateNamed(ctx, r, req, inputs, checked)
+	}
+	props.MarkSensitive(checked, r.Encoder)
+	reply := &pulumirpc.CheckResponse{Inputs: checked}
+	reply.Failures, err = failures(ctx, err)
+	return reply, err
+}
+
+// beforeCheck runs the hook, and writes the properties that it changed into checked.
+func (s *Server) beforeCheck(ctx context.Context, r *adapter.Resource, inputs value.Value, checked *structpb.Struct) (value.Value, error) {
+	hook := s.session.Hooks(r).BeforeCheck
+	if hook == nil {
+		return inputs, nil
+	}
+	edited, err := lifecycle.RunHook(ctx, "BeforeCheck", hook, inputs, r.Encoder)
+	if err != nil {
+		return inputs, err
+	}
+	properties := props.EncodeInputs(edited, r.Encoder).GetFields()
+	for i := range r.Encoder.Fields {
+		name, before, after := r.Encoder.Fields[i].Pulumi, inputs.Elems[i], edited.Elems[i]
+		switch {
+		case value.Identical(before, after) && before.HasSecret() == after.HasSecret():
+		case name == "":
+			return inputs, errors.New("the package's BeforeCheck hook set the omitted attribute " + r.Encoder.Fields[i].Name() +
+				", which inputs cannot hold; give it a default in tfadapt.yaml instead")
+		case properties[name] == nil:
+			delete(checked.GetFields(), name)
+		default:
+			checked.Fields[name] = properties[name]
+		}
+	}
+	return edited, nil
+}
+
+func (s *Server) validate(ctx context.Context, r *adapter.Resource, inputs value.Value) error {
+	config, err := lifecycle.Prepare(ctx, inputs, r.Encoder)
+	if err != nil {
+		return err
+	}
+	return s.session.Validate(ctx, r, config)
+}
+
+// validateNamed validates inputs, with an automatic name if they need one, which it then writes into checked.
+func (s *Server) validateNamed(ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, inputs value.Value, checked *structpb.Struct) error {
+	if r.AutoName == nil {
+		return s.validate(ctx, r, inputs)
+	}
+	at := types.Index(r.Encoder, r.AutoName.Field)
+	field := &r.Encoder.Fields[at]
+	kept := req.GetOlds().GetFields()[field.Pulumi]
+	exists := len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0
+	// An object that has done without a name keeps doing so: giving it one now would replace it.
+	if !inputs.Elems[at].IsNull() || exists && props.IsNull(kept) && field.Is&adapter.Required == 0 {
+		return s.validate(ctx, r, inputs)
+	}
+
+	var refusal error
+	if props.IsNull(kept) {
+		var name string
+		name, refusal = newName(r.AutoName, req)
+		kept = structpb.NewStringValue(name)
+	}
+	err := s.validate(ctx, r, inputs.With(at, props.Untyped(kept)))
+	switch {
+	case field.Is&adapter.Required == 0 && conflicts(err, r.Encoder, inputs):
+		return s.validate(ctx, r, inputs)
+	case refusal != nil:
+		return diag.Problems{{Path: field.Pulumi, Reason: refusal.Error()}}
+	}
+	checked.Fields[field.Pulumi] = kept
+	checked.Fields[props.DefaultsKey] = props.Array(structpb.NewStringValue(field.Pulumi))
+	return err
+}

@@ -1,0 +1,55 @@
+// Package plugin serves generated adapters as a Pulumi resource provider.
+//
+//	func main() { plugin.Main(&generated.Package) }
+package plugin
+
+import (
+	"fmt"
+	"os"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/client"
+	"github.com/tfadapt/tfadapt/runtime/internal/server"
+	"github.com/tfadapt/tfadapt/runtime/provider"
+)
+
+// Option changes how [Main] serves a package.
+type Option func(*config)
+
+type config struct {
+	server.Options
+	// wrap, if set, puts another server in front of the package's own. The function that it returns ends that.
+	wrap func(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.ResourceProviderServer, func(), error)
+}
+
+// WithProvider says where the Terraform provider is. Without it, the provider is the binary that
+// TFADAPT_<NAME>_BINARY names, or else terraform-provider-<name>* beside the plugin.
+func WithProvider(source provider.Source) Option {
+	return func(c *config) { c.Source = client.Source(source) }
+}
+
+// WithHooks adds the maintainer's hooks.
+func WithHooks(hooks ...adapter.Hook) Option {
+	return func(c *config) { c.Hooks = append(c.Hooks, hooks...) }
+}
+
+// WithVersion sets the plugin's version in place of the one in tfadapt.yaml. An empty version is ignored, so that
+// a variable for the linker to set can be passed as it is.
+func WithVersion(version string) Option {
+	return func(c *config) { c.Version = version }
+}
+
+// Main serves a package until the engine is done with it. It does not return.
+func Main(pkg *adapter.Package, options ...Option) {
+	c := &config{Options: server.Options{Package: pkg, Source: client.Discover}}
+	for _, option := range options {
+		option(c)
+	}
+	if err := run(c, os.Args[1:]); err != nil {
+		fmt.Fprintf(os.Stderr, "pulumi-resource-%s: %v\n", pkg.Name, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
