@@ -7,8 +7,10 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // The exit codes.
@@ -23,6 +25,19 @@ type failure struct{ error }
 // work adapts a command's work to cobra.
 func work(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		// An empty value is most often a shell variable that is not set.
+		var empty error
+		cmd.Flags().Visit(func(f *pflag.Flag) {
+			if f.Value.String() == "" {
+				empty = fmt.Errorf("--%s is empty", f.Name)
+			}
+		})
+		if slices.Contains(args, "") {
+			empty = errors.New("an argument is empty")
+		}
+		if empty != nil {
+			return empty
+		}
 		if err := run(cmd, args); err != nil {
 			return failure{err}
 		}

@@ -101,6 +101,7 @@ func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error)
 			return nil, fmt.Errorf("name the provider's binary for %s/%s with --binary or %s, or give --linked if the plugin links it in",
 				o.OS, o.Arch, variable)
 		}
+		binary = locate(binary)
 		if err := checkPlatform(binary, o.OS, o.Arch); err != nil {
 			return nil, err
 		}
@@ -111,6 +112,7 @@ func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error)
 		contents[o.exe(name)] = entry{binary, true}
 	}
 	if o.Fallback != "" {
+		o.Fallback = locate(o.Fallback)
 		if err := checkPlatform(o.Fallback, o.OS, o.Arch); err != nil {
 			return nil, err
 		}
@@ -127,6 +129,16 @@ func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error)
 		contents[info.Name()] = entry{path, info.Mode()&0o111 != 0}
 	}
 	return contents, nil
+}
+
+// locate seeks on PATH a bare name that is not in the current folder, as init and dump do.
+func locate(binary string) string {
+	if _, err := os.Stat(binary); err != nil {
+		if found, err := exec.LookPath(binary); err == nil {
+			return found
+		}
+	}
+	return binary
 }
 
 // providerFile returns the binary's name in the archive. It refuses one whose own name does not fit the dump.

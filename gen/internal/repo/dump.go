@@ -1,9 +1,7 @@
 package repo
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +13,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
+	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
 
 // Dump writes a binary's dump to path. With no path it is the repo's dump, or provider-schema.json outside a repo.
@@ -42,10 +41,6 @@ func Dump(ctx context.Context, o probe.Options, path string, status io.Writer) e
 
 // Upgrade replaces the repo's dump and regenerates, both or neither, and writes the change report.
 func (r *Repo) Upgrade(ctx context.Context, o probe.Options, report, status io.Writer) error {
-	old, err := files.ReadIfAny(filepath.FromSlash(r.Dump), dump.MaxSize)
-	if err != nil {
-		return err
-	}
 	changes, err := r.takeDump(ctx, o, r.Dump)
 	if err != nil {
 		return err
@@ -54,11 +49,6 @@ func (r *Repo) Upgrade(ctx context.Context, o probe.Options, report, status io.W
 	if err != nil {
 		return fmt.Errorf("%w\nNothing was changed. To keep the new dump while you mend this, leave out --generate", err)
 	}
-	// The lock knows names and shapes. The old dump knows the rest, if it still can be read.
-	if full, err := gen.Diff(gen.File{Name: r.Dump, Data: old}, r.Input); err == nil {
-		full.Unserved, plan.Report = plan.Report.Unserved, full
-	}
-	r.progressDone()
 	plan.Changes = append(plan.Changes, changes...)
 	if err := plan.Apply(ctx, status); err != nil {
 		return err
@@ -89,11 +79,7 @@ func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]fi
 		return nil, err
 	}
 	if strings.HasSuffix(path, ".gz") {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, _ = w.Write(change.New) // Writing to memory cannot fail.
-		_ = w.Close()
-		change.New = packed.Bytes()
+		change.New = text.Gzip(change.New)
 	}
 	r.Input.Dump = gen.File{Name: filepath.ToSlash(path), Data: change.New}
 	if change.Old != nil && r.Input.Dump.Matches(change.Old) {
