@@ -20,6 +20,7 @@ type Option func(*config)
 
 type config struct {
 	server.Options
+	fallback fallback
 	// wrap, if set, puts another server in front of the package's own. The function that it returns ends that.
 	wrap func(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.ResourceProviderServer, func(), error)
 }
