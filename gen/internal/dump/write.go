@@ -51,6 +51,8 @@ func (p *Provider) StripDescriptions() {
 	}
 }
 
+func (d *Doc) strip() { *d = Doc{Deprecated: d.Deprecated || d.DeprecationMessage != ""} }
+
 func (s *Schema) strip() {
 	if s != nil {
 		s.Block.strip()
@@ -61,7 +63,7 @@ func (b *Block) strip() {
 	if b == nil {
 		return
 	}
-	b.Doc = Doc{Deprecated: b.Deprecated}
+	b.Doc.strip()
 	stripAttributes(b.Attributes)
 	for _, nested := range b.Blocks {
 		nested.Block.strip()
@@ -70,7 +72,7 @@ func (b *Block) strip() {
 
 func stripAttributes(attributes map[string]*Attribute) {
 	for _, attribute := range attributes {
-		attribute.Doc = Doc{Deprecated: attribute.Deprecated}
+		attribute.strip()
 		if attribute.Nested != nil {
 			stripAttributes(attribute.Nested.Attributes)
 		}

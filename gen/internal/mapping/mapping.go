@@ -154,21 +154,18 @@ func (v *override) describe(f *model.Field) {
 
 func (c converted) typeOf(t *model.Type) (*shape, *override) {
 	s, v := &shape{Type: typeCodes[t.Kind]}, &override{}
-	var inner *override
 	switch {
 	case t.Object != nil:
-		s.Element, inner = &element{}, &override{}
-		s.Element.Block, inner.Fields = c.object(t.Object)
-	case t.IsSequence() && t.Elem.Object != nil:
-		elem, v := c.typeOf(t.Elem)
-		s.Element = elem.Element
-		return s, v
-	case t.Elem != nil:
 		s.Element = &element{}
-		s.Element.Shape, inner = c.typeOf(t.Elem)
-	}
-	if inner != nil && (inner.Fields != nil || inner.Element != nil) {
-		v.Element = inner
+		s.Element.Block, v.Fields = c.object(t.Object)
+	case t.Elem != nil:
+		elem, inner := c.typeOf(t.Elem)
+		if s.Element = (&element{Shape: elem}); t.IsSequence() && t.Elem.Object != nil {
+			s.Element = elem.Element
+		}
+		if inner.Fields != nil || inner.Element != nil {
+			v.Element = inner
+		}
 	}
 	return s, v
 }

@@ -50,6 +50,10 @@ func Build(in Input) (*Package, error) {
 	for _, e := range b.all() {
 		b.shape(e)
 	}
+	if field := in.Settings.Defaults.AutoName.Field; field != "" &&
+		!slices.ContainsFunc(b.Entries, func(e *Entry) bool { return e.Kind == Resource && e.Object.Field(field) != nil }) {
+		b.misfit([]string{"defaults", "autoName", "field"}, "%q fits no resource", field)
+	}
 	if len(b.errs) == 0 {
 		b.nameTypes()
 		b.nameGo()

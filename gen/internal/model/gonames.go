@@ -15,9 +15,11 @@ var (
 		ssl tcp tls ttl udp uid uri url uuid xml yaml`)
 )
 
+func reservedInGo(name string) bool { return token.IsKeyword(name) || specialFolder.MatchString(name) }
+
 func goPackage(name string) string {
 	name = strings.ToLower(pascal(name))
-	if token.IsKeyword(name) || specialFolder.MatchString(name) {
+	if reservedInGo(name) {
 		return name + "pkg"
 	}
 	return name

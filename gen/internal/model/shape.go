@@ -150,7 +150,10 @@ func flattens(f *Field, given *bool, pinned lock.Type) bool {
 
 // intern returns the one object of the entry that equals o and stands under a field of the same name.
 func (s *shaper) intern(o *Object, holder string) *Object {
-	key := fmt.Appendf(nil, "%t %t %q %q\n", o.Tuple, o.hidden, cmp.Or(o.given, holder), o.pinned)
+	if o.given != "" {
+		holder = "" // One name from the settings joins objects under any fields.
+	}
+	key := fmt.Appendf(nil, "%t %t %q %q %q\n", o.Tuple, o.hidden, holder, o.given, o.pinned)
 	for _, f := range o.Fields {
 		key = f.AppendKey(key, func(child *Object) string { return strconv.Itoa(child.id) })
 		key = fmt.Appendln(key, f.Demanded, f.AlwaysSet, f.Integer, f.WillReplace, f.OwnDescription, f.OwnDeprecation)

@@ -51,8 +51,9 @@ func (b *builder) checkToken(token string, at []string) {
 }
 
 func (b *builder) checkModule(module string, at []string) {
-	if !moduleName.MatchString(module) || strings.EqualFold(module, "config") || strings.HasPrefix(module, "index/") {
-		b.fail(at, "%q cannot name a module: start with a letter, and use neither config nor a module under index", module)
+	lower := strings.ToLower(module)
+	if !moduleName.MatchString(module) || lower == "config" || strings.HasPrefix(lower, "index/") || reservedInGo(lower) {
+		b.fail(at, "%q cannot name a module: start with a letter, and avoid config, index/ and what Go reserves", module)
 	}
 }
 
@@ -109,6 +110,9 @@ func (b *builder) checkNames(e *Entry) {
 	}
 }
 
+// isNamed reports whether the settings name the entry.
+func (e *Entry) isNamed() bool { return e.settings.Token != "" || e.settings.Name != "" }
+
 // nameEntries gives out tokens: first those from the settings and the lock, then the rest.
 func (b *builder) nameEntries() {
 	b.Config.Token = b.token("index", "provider", "Provider")
@@ -116,7 +120,7 @@ func (b *builder) nameEntries() {
 	claim := func(e *Entry, token Token) {
 		if other := owners[token.key()]; other != nil {
 			loser := e
-			if other.settings.Token != "" || other.settings.Name != "" {
+			if e.pinned.Token == string(token) && other.isNamed() {
 				loser = other
 			}
 			b.clash(fmt.Sprintf("%s and %s both have the token %s", other, e, token), loser.at("name"), token.Name()+"Other")
@@ -147,7 +151,15 @@ func (b *builder) nameEntries() {
 			claim(e, Token(token))
 		}
 	}
+	var clashing []*Entry
 	for _, e := range free {
+		if other := owners[e.Token.key()]; other != nil && !other.isNamed() {
+			clashing = append(clashing, e)
+		} else {
+			claim(e, e.Token)
+		}
+	}
+	for _, e := range clashing {
 		// The suffix is the dynamic bridge's, so that its stacks find their resources. The lock keeps it in place.
 		for version, name := 2, e.Token.Name(); owners[e.Token.key()] != nil; version++ {
 			next := name + "V" + strconv.Itoa(version)

@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// maxTypeName leaves SDKs room for their suffixes within the limits on file names.
-const maxTypeName = 100
+// A type name is shortened past maxTypeName, and abbreviated past longestTypeName. That leaves SDKs room for their
+// suffixes within the limits on file names.
+const (
+	maxTypeName     = 100
+	longestTypeName = 115
+)
 
 // placed is a nested object and its entry.
 type placed struct {
@@ -109,11 +113,11 @@ func sdkSuffixes(kind Kind) []string {
 // typeNames returns the names for an object's type, best first.
 func (b *builder) typeNames(o placed) []string {
 	own := b.segment(o.Object)
-	if name := o.parent.name + own; len(name) <= maxTypeName || o.depth == 1 {
+	if name := o.parent.name + own; len(name) <= maxTypeName {
 		plural := o.parent.name + pascal(cmp.Or(o.holder.Pulumi, o.holder.Name))
 		return []string{name, plural, name + "Block", name + "Object", plural + "Block", plural + "Object"}
 	}
-	// Too long: the entry's name and the end of the path, or at last the initials of its start.
+	// Too long: the entry's name and the end of the path, and then the same with initials.
 	var names []string
 	owner, tail, initials := o.entry.Token.Name(), own, ""
 	for up := o.parent; up.parent != nil; up = up.parent {
@@ -122,7 +126,9 @@ func (b *builder) typeNames(o placed) []string {
 		}
 		initials = strings.Map(dropLower, b.segment(up)) + initials
 	}
-	return append(names, owner+own, owner+initials+own, owner+initials+own+"Block")
+	names = slices.DeleteFunc(append(names, owner+own, owner+initials+own), func(name string) bool { return len(name) > longestTypeName })
+	initials += strings.Map(dropLower, own)
+	return append(names, owner+initials, owner+initials+"Block", owner+initials+"Object")
 }
 
 func dropLower(r rune) rune {

@@ -59,16 +59,17 @@ func (p prose) deprecation(doc model.Doc, in *model.Object) string {
 	if doc.OwnDeprecation {
 		return doc.Deprecation
 	}
-	// SDKs put this message in string literals and one-line comments.
-	return strings.Join(strings.Fields(p.rewrite(doc.Deprecation, in)), " ")
+	return strings.Join(strings.Fields(literalSafe.Replace(p.rewrite(doc.Deprecation, in))), " ")
 }
+
+// literalSafe is for deprecation messages, which SDK generators put unescaped in string literals and comments.
+var literalSafe = strings.NewReplacer(`\`, " ", `"`, "'", "*/", "* /")
 
 func (p prose) rewrite(text string, in *model.Object) string {
 	if done, ok := p.done[passage{text, in}]; ok || text == "" {
 		return done
 	}
-	// Pulumi reads {{% as the start of a directive, and compilers refuse control characters even in comments.
-	done := strings.ReplaceAll(strings.Map(printable, text), "{{%", "{{ %")
+	done := noDirectives.Replace(strings.Map(printable, text))
 	if strings.ContainsAny(done, "`_") {
 		done = mention.ReplaceAllStringFunc(done, func(match string) string {
 			word := strings.Trim(match, "`")
@@ -85,6 +86,10 @@ func (p prose) rewrite(text string, in *model.Object) string {
 	return done
 }
 
+// noDirectives breaks up what Pulumi's docs and Go's comments would act on.
+var noDirectives = strings.NewReplacer("{{%", "{{ %", "+build", "+ build")
+
+// printable drops control characters, which compilers refuse even in comments.
 func printable(r rune) rune {
 	if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
 		return r

@@ -184,16 +184,18 @@ func (w *writer) object(o *model.Object, v view) *schema.ObjectTypeSpec {
 }
 
 func setDefault(p *schema.PropertySpec, d *adapter.Default) {
+	const exactDigits = 15
+	switch {
+	case d.JSON == "":
+	case p.Type == "string" && d.JSON[0] != '"':
+		p.Default = d.JSON
+	case p.Type != "string" && len(d.JSON) > exactDigits:
+		return // An SDK would round it.
+	default:
+		_ = json.Unmarshal([]byte(d.JSON), &p.Default) // The model has checked it.
+	}
 	if len(d.Env) > 0 {
 		p.DefaultInfo = &schema.DefaultSpec{Environment: d.Env}
-	}
-	if d.JSON == "" {
-		return
-	}
-	if p.Type == "string" && d.JSON[0] != '"' {
-		p.Default = d.JSON
-	} else {
-		_ = json.Unmarshal([]byte(d.JSON), &p.Default) // The model has checked it.
 	}
 }
 
