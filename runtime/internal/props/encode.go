@@ -139,7 +139,7 @@ func (e *encoder) revealed(v value.Value, t *adapter.Type, is adapter.Flags) *st
 		defer func() { e.inDynamic = false }()
 	}
 	if t != nil && t.Kind == adapter.DynamicKind {
-		t = nil
+		t, is = nil, 0
 	}
 	switch {
 	case v.Kind == value.Unknown:
@@ -226,7 +226,7 @@ func (e *encoder) number(v value.Value, t *adapter.Type, is adapter.Flags) *stru
 	}
 	e.loseValue(LostValue, v, nil)
 	e.warn("Pulumi's numbers cannot hold this value, so the output is rounded; the provider still gets the exact one. " +
-		"The package's maintainer can set numberAsString on the property to make it an exact string")
+		"The package's maintainer can set `type: string` on the property in tfadapt.yaml to make it an exact string")
 	if math.IsInf(f, 0) {
 		return structpb.NewNullValue()
 	}
