@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -58,12 +59,12 @@ func (s *Server) GetSchema(ctx context.Context, r *rpc.GetSchemaRequest) (*rpc.G
 	}
 	ours, theirs := parse([]byte(own.Schema)), object{}
 	if text := other.GetSchema(); text != "" {
-		if err := json.Unmarshal([]byte(text), &theirs); err != nil || theirs == nil {
+		if err := json.Unmarshal([]byte(text), &theirs); err != nil {
 			return nil, fmt.Errorf("the fallback provider's schema is not a JSON object: %w", err)
 		}
-	}
-	if name := string(theirs["name"]); name != "" && name != string(ours["name"]) {
-		return nil, fmt.Errorf("the fallback provider is the package %s, but it must be %q too", name, s.pkg.Name)
+		if name := string(theirs["name"]); name != string(ours["name"]) {
+			return nil, fmt.Errorf("the fallback provider's schema must have the name %q, but has %s", s.pkg.Name, cmp.Or(name, "none"))
+		}
 	}
 	// This plugin is the package, wherever the fallback came from.
 	delete(theirs, "parameterization")
