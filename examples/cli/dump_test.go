@@ -32,7 +32,8 @@ func TestADumpIsWhatTerraformPrints(t *testing.T) {
 			dir, env, binary := t.TempDir(), h.Env(t), h.Provider(t, name, version)
 			plugins, installed, _ := strings.Cut(binary, "/plugins/")
 			source := strings.Join(strings.Split(installed, "/")[:3], "/")
-			h.WriteFile(t, dir+"/main.tf.json", h.JSON(h.Props{"terraform": h.Props{"required_providers": h.Props{name: h.Props{"source": source}}}}))
+			required := h.Props{"required_providers": h.Props{name: h.Props{"source": source}}}
+			h.WriteFile(t, dir+"/main.tf.json", h.JSON(h.Props{"terraform": required}))
 			run(t, dir, env, terraform, "init", "-plugin-dir", plugins+"/plugins")
 			run(t, dir, env, h.Build(t, "gen/cmd/tfadapt"), "dump", "--binary", binary)
 

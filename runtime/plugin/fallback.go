@@ -6,10 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/route"
 )
 
@@ -62,7 +62,7 @@ func routed(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.Resource
 }
 
 func findFallback(pkg string) (string, error) {
-	variable := "TFADAPT_" + strings.ToUpper(strings.ReplaceAll(pkg, "-", "_")) + "_FALLBACK"
+	variable := "TFADAPT_" + client.EnvName(pkg) + "_FALLBACK"
 	if path := os.Getenv(variable); path != "" {
 		return filepath.Abs(path)
 	}

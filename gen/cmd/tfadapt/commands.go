@@ -101,7 +101,7 @@ func generateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "generate",
 		Short:   "Write the adapters, the Pulumi schema and the lock",
-		Long:    "Write the adapters, the Pulumi schema and the lock. It works offline, writes only what changed, and removes only what it wrote.",
+		Long:    "Write the adapters, the Pulumi schema and the lock, offline.\nIt writes only what changed, and removes only what it wrote.",
 		Example: "  tfadapt generate\n  go generate ./...",
 		Args:    cobra.NoArgs,
 		RunE: inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {

@@ -67,3 +67,8 @@ func NameOf(binary string) (name, version string) {
 	}
 	return "", ""
 }
+
+// Variable returns the environment variable that names a package's provider binary.
+func Variable(pkg string) string {
+	return "TFADAPT_" + strings.ToUpper(strings.ReplaceAll(pkg, "-", "_")) + "_BINARY"
+}

@@ -18,7 +18,9 @@ func checkPlatform(path, goos, goarch string) error {
 	defer f.Close()
 	var system, arch string
 	if e, err := elf.NewFile(f); err == nil {
-		system, arch = "linux", map[elf.Machine]string{elf.EM_X86_64: "amd64", elf.EM_AARCH64: "arm64", elf.EM_386: "386", elf.EM_ARM: "arm"}[e.Machine]
+		system, arch = "linux", map[elf.Machine]string{
+			elf.EM_X86_64: "amd64", elf.EM_AARCH64: "arm64", elf.EM_386: "386", elf.EM_ARM: "arm",
+		}[e.Machine]
 		if goos != "darwin" && goos != "windows" {
 			system = goos // The BSDs use this format too.
 		}

@@ -95,7 +95,7 @@ type entry struct {
 func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error) {
 	contents := map[string]entry{plugin: {}}
 	if !o.Linked {
-		variable := "TFADAPT_" + strings.ToUpper(strings.ReplaceAll(r.Name, "-", "_")) + "_BINARY"
+		variable := probe.Variable(r.Name)
 		binary := cmp.Or(o.Binary, os.Getenv(variable))
 		if binary == "" {
 			return nil, fmt.Errorf("name the provider's binary for %s/%s with --binary or %s, or give --linked if the plugin links it in",

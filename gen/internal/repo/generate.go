@@ -99,7 +99,9 @@ func foreign(root fs.FS, dir string) bool {
 // Apply makes the plan's changes, all or none, and says what it did.
 func (p *Plan) Apply(ctx context.Context, w io.Writer) error {
 	// A killed run's staged file may have the name that this one is about to use.
-	changes := slices.DeleteFunc(slices.Clone(p.Changes), func(c files.Change) bool { return files.Staged(c.Path) && os.Remove(c.Path) == nil })
+	changes := slices.DeleteFunc(slices.Clone(p.Changes), func(c files.Change) bool {
+		return files.Staged(c.Path) && os.Remove(c.Path) == nil
+	})
 	if err := files.Apply(ctx, changes); err != nil {
 		return err
 	}

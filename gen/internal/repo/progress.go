@@ -2,18 +2,12 @@ package repo
 
 import (
 	"fmt"
-	"os"
+	"io"
 	"time"
-
-	"golang.org/x/term"
 )
 
-// progress redraws one line on a terminal, and is nil for anything else. A run of under a moment shows nothing.
-// An empty stage clears the line.
-func progress(out *os.File) func(stage string, done, total int) {
-	if !term.IsTerminal(int(out.Fd())) {
-		return nil
-	}
+// progress redraws one line of a terminal. A short run shows nothing. An empty stage clears the line.
+func progress(out io.Writer) func(stage string, done, total int) {
 	const interval = 200 * time.Millisecond
 	drawn, width := time.Now(), 0
 	return func(stage string, done, total int) {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/term"
 
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
@@ -42,7 +43,10 @@ func Open() (*Repo, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	r := &Repo{Input: gen.Input{Settings: settings, Lock: gen.File{Name: LockFile}, Progress: progress(os.Stderr)}}
+	r := &Repo{Input: gen.Input{Settings: settings, Lock: gen.File{Name: LockFile}}}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		r.Input.Progress = progress(os.Stderr)
+	}
 	if r.Project, err = gen.ReadProject(settings); err != nil {
 		return nil, err
 	}

@@ -51,8 +51,7 @@ func Init(ctx context.Context, o Options, status io.Writer) error {
 	if err := module.CheckImportPath(o.Module); err != nil {
 		return fmt.Errorf("--module: %w; give a Go module path such as github.com/you/pulumi-%s", err, o.Name)
 	}
-	f := fields{Name: o.Name, Provider: o.Name, Module: o.Module, Dump: repo.DumpFile,
-		Variable: "TFADAPT_" + strings.ToUpper(strings.ReplaceAll(o.Name, "-", "_")) + "_BINARY"}
+	f := fields{Name: o.Name, Provider: o.Name, Module: o.Module, Dump: repo.DumpFile, Variable: probe.Variable(o.Name)}
 	schema, err := o.dump(ctx, &f)
 	if err != nil {
 		return err

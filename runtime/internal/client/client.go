@@ -30,7 +30,9 @@ type Client interface {
 	ReadDataSource(context.Context, *tf.ReadDataSourceRequest) (*tf.ReadDataSourceResponse, error)
 	CallFunction(context.Context, *tf.CallFunctionRequest) (*tf.CallFunctionResponse, error)
 
-	ValidateEphemeralResourceConfig(context.Context, *tf.ValidateEphemeralResourceConfigRequest) (*tf.ValidateEphemeralResourceConfigResponse, error)
+	ValidateEphemeralResourceConfig(
+		context.Context, *tf.ValidateEphemeralResourceConfigRequest,
+	) (*tf.ValidateEphemeralResourceConfigResponse, error)
 	OpenEphemeralResource(context.Context, *tf.OpenEphemeralResourceRequest) (*tf.OpenEphemeralResourceResponse, error)
 	RenewEphemeralResource(context.Context, *tf.RenewEphemeralResourceRequest) (*tf.RenewEphemeralResourceResponse, error)
 	CloseEphemeralResource(context.Context, *tf.CloseEphemeralResourceRequest) (*tf.CloseEphemeralResourceResponse, error)

@@ -22,7 +22,7 @@ func Discover(ctx context.Context, o Options) (Client, error) {
 	if c, err := reattach(ctx, o.Name); c != nil || err != nil {
 		return c, err
 	}
-	variable := "TFADAPT_" + envName(cmp.Or(o.Package, o.Name)) + "_BINARY"
+	variable := "TFADAPT_" + EnvName(cmp.Or(o.Package, o.Name)) + "_BINARY"
 	if path := os.Getenv(variable); path != "" {
 		c, err := Binary(path)(ctx, o)
 		if err != nil {

@@ -41,7 +41,7 @@ func (l logger) environ(base []string, names ...string) []string {
 	}
 	keys := []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_MUX", "TF_LOG_SDK_HELPER_SCHEMA"}
 	for _, name := range append(names, "provider") {
-		keys = append(keys, "TF_LOG_PROVIDER_"+envName(name))
+		keys = append(keys, "TF_LOG_PROVIDER_"+EnvName(name))
 	}
 	level := strings.ToUpper(l.level.String())
 	var ours []string
@@ -55,7 +55,8 @@ func (l logger) environ(base []string, names ...string) []string {
 	return slices.Concat(ours, base, []string{"TF_LOG=" + level})
 }
 
-func envName(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) }
+// EnvName spells a name as it stands in an environment variable.
+func EnvName(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) }
 
 func (l logger) print(level hclog.Level, line []byte) {
 	switch {

@@ -80,11 +80,10 @@ func diagnostics(dst *[]*tfprotov6.Diagnostic) reader {
 func attributePath(store func(*tftypes.AttributePath)) reader {
 	return func(b []byte, _ uint64) error {
 		var steps []tftypes.AttributePathStep
-		add := func(s tftypes.AttributePathStep) error { steps = append(steps, s); return nil }
 		err := layout{1: layout{
-			1: func(b []byte, _ uint64) error { return add(tftypes.AttributeName(b)) },
-			2: func(b []byte, _ uint64) error { return add(tftypes.ElementKeyString(b)) },
-			3: func(_ []byte, n uint64) error { return add(tftypes.ElementKeyInt(n)) },
+			1: func(b []byte, _ uint64) error { steps = append(steps, tftypes.AttributeName(b)); return nil },
+			2: func(b []byte, _ uint64) error { steps = append(steps, tftypes.ElementKeyString(b)); return nil },
+			3: func(_ []byte, n uint64) error { steps = append(steps, tftypes.ElementKeyInt(n)); return nil },
 		}.read}.read(b, 0)
 		store(tftypes.NewAttributePathWithSteps(steps))
 		return err
