@@ -65,6 +65,7 @@ resources:
 	s.Up()
 	h.Equal(t, "notes", depot.Names("document"), []string{"n"})
 
-	// A setting that turns unknown later is no reason to replace what the provider manages.
-	s.Edit("length: 8", "length: 9").Preview().Expect(h.Ops{"token": "replace"})
+	// A setting that turns unknown later is no reason to replace what the provider manages. The engine, unable to ask
+	// the provider, assumes an update.
+	s.Edit("length: 8", "length: 9").Preview().Expect(h.Ops{"token": "replace", "note": "update"})
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/protobuf/types/known/emptypb"
+
 	h "github.com/tfadapt/tfadapt/examples/internal/harness"
 )
 
@@ -132,6 +134,22 @@ resources:
 	s.Edit("create: 4m", "create: 3m").Edit("delete: 9m", "delete: 10m").Up().Expect(nil)
 	s.Destroy()
 	expect("delete file f", 10*time.Minute)
+}
+
+// depot_note has no timeouts block, but SDKv2 takes a timeout from private state. Stopping the provider would end the
+// other create too, and giving up on the call would lose the note.
+func TestTimeoutEndsOnlyItsOwnOperation(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	_, wait := hangInCreate(t, c, depot)
+	n, err := c.TryCreate(note, Props{"name": "n", "text": "a"}, h.Options{Timeout: 1})
+	h.Fails(t, err, "customTimeouts")
+	h.Equal(t, "the saved ID", n.ID, "n")
+
+	_, err = c.RPC.Cancel(t.Context(), &emptypb.Empty{})
+	noError(t, err)
+	_, err = wait()
+	h.Fails(t, err, "the operation was cancelled")
 }
 
 func TestTimeoutsBlockIsAnInput(t *testing.T) {

@@ -53,6 +53,32 @@ func TestIgnoredChangeDoesNotReplace(t *testing.T) {
 	h.Equal(t, "plan", plan, h.Plan{Op: "update", Diff: h.Diff{"tags": "add"}, Diffs: []string{"tags"}, DeleteFirst: plan.DeleteFirst})
 }
 
+func TestIgnoreChangesInsideSets(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	inputs := Props{"name": "b", "rules": List{Props{"prefix": "z", "days": 1}, Props{"prefix": "a", "days": 2}}}
+	b := c.Create(bucket, inputs)
+	depot.Tamper("bucket", "b", `"days":1`, `"days":8`)
+	depot.Tamper("bucket", "b", `"days":2`, `"days":9`)
+	b = c.Read(b)
+	expectDiff(t, c.Diff(b, inputs), h.Diff{"rules[0].days": "update", "rules[1].days": "update"})
+	expectDiff(t, c.Diff(b, inputs, "rules[0].days"), h.Diff{"rules[1].days": "update"})
+	expectDiff(t, c.Diff(b, inputs, "rules[*].days"), nil)
+	c.Update(b, with(inputs, Props{"tags": Props{"a": "1"}}), "rules[*].days")
+	h.Contains(t, h.ReadFile(t, depot.Path("bucket", "b")), `"prefix":"z","days":8`, `"prefix":"a","days":9`)
+}
+
+// State holds the content's digest, which must not be written as the content.
+func TestIgnoreChangesWithAStateFunction(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	f := c.Create(file, Props{"name": "f", "content": "first"})
+	changed := Props{"name": "f", "content": "second", "mode": "0600"}
+	expectDiff(t, c.Diff(f, changed, "content"), h.Diff{"mode": "update"})
+	c.Update(f, changed, "content")
+	h.Contains(t, h.ReadFile(t, depot.Path("file", "f")), `"content":"first"`, `"mode":"0600"`)
+}
+
 func TestIgnoreChangesKeepsWhatOthersAdded(t *testing.T) {
 	t.Parallel()
 	depot := h.NewDepot(t)

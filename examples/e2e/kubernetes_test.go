@@ -7,10 +7,16 @@ import (
 	h "github.com/tfadapt/tfadapt/examples/internal/harness"
 )
 
-func TestKubernetesManifest(t *testing.T) {
+func TestKubernetes(t *testing.T) {
 	t.Parallel()
 	plugin, cluster := h.Generate(t, h.Spec{Name: "kubernetes"}), h.StartKubernetes(t)
-	s := h.NewStack(t, plugin.With(cluster.Env()...)).Program(`
+	plugin = plugin.With(cluster.Env()...)
+	t.Run("manifest", func(t *testing.T) { manifest(t, plugin, cluster) })
+	t.Run("deployment", func(t *testing.T) { deployment(t, plugin) })
+}
+
+func manifest(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
+	s := h.NewStack(t, plugin).Program(`
 resources:
   settings:
     type: kubernetes:Manifest
@@ -19,33 +25,63 @@ resources:
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: settings, namespace: default}
-        data: {colour: red, size: large}
+        data: {colour: red, size: large, token: {fn::secret: hunter2}}
     options:
-      ignoreChanges: ["object.data[0].x", "manifest.kind.x"]
+      ignoreChanges: ["object.data[0].x", "manifest.kind.x", object.data.size]
 `)
 	const path = "/api/v1/namespaces/default/configmaps/settings"
-	expectColour := func(want any) {
+	expectData := func(want any) {
 		t.Helper()
 		_, stored := cluster.Do(http.MethodGet, path, "")
-		h.Equal(t, "colour", h.At(stored, "data", "colour"), want)
+		h.Equal(t, "data", stored["data"], want)
 	}
 	s.Preview().Expect(h.Ops{"settings": "create"})
 	s.Up()
-	expectColour("red")
+	expectData(Props{"colour": "red", "size": "large", "token": "hunter2"})
 	s.Settled()
 
-	up := s.Edit("colour: red", "colour: blue").Up().Expect(h.Ops{"settings": "update"})
-	h.Equal(t, "diff", up.Step("settings").Diff["manifest.data.colour"], "update")
-	expectColour("blue")
-	s.Preview().Expect(nil)
-
-	// A controller's label is no diff.
-	status, _ := cluster.Do(http.MethodPatch, path, `{"metadata":{"labels":{"added":"by-controller"}}}`)
+	// What a controller changes is neither reported nor overwritten.
+	status, _ := cluster.Do(http.MethodPatch, path, `{"metadata":{"labels":{"added":"by-controller"}},"data":{"size":"small"}}`)
 	h.Equal(t, "status", status, http.StatusOK)
 	s.Refresh()
 	s.Preview().Expect(nil)
+	up := s.Edit("colour: red", "colour: blue").Up().Expect(h.Ops{"settings": "update"})
+	h.Equal(t, "diff", up.Step("settings").Diff["manifest.data.colour"], "update")
+	expectData(Props{"colour": "blue", "size": "small", "token": "hunter2"})
+	h.Lacks(t, up.Output+s.Export().Text, "hunter2")
 
 	s.Edit("name: settings", "name: renamed").Up().Expect(h.Ops{"settings": "replace"})
-	expectColour(nil)
+	expectData(nil)
 	s.Destroy().Expect(h.Ops{"settings": "delete"})
+}
+
+// A deployment is SDKv2 at its deepest: blocks within blocks, many of them computed, with defaults throughout.
+func deployment(t *testing.T, plugin h.Plugin) {
+	const token = "kubernetes:index/deploymentV1:DeploymentV1"
+	c := h.Open(t, plugin, nil)
+	inputs := func(image string) Props {
+		labels := Props{"app.kubernetes.io/name": "web"}
+		container := Props{
+			"name": "web", "image": image, "ports": List{Props{"containerPort": 80}},
+			"envs": List{Props{"name": "TOKEN", "value": h.Secret("hunter2")}, Props{"name": "EMPTY"}},
+		}
+		return Props{"waitForRollout": false, "metadata": Props{"name": "web"}, "spec": Props{
+			"selector": Props{"matchLabels": labels},
+			"template": Props{"metadata": Props{"labels": labels}, "spec": Props{"containers": List{container}}},
+		}}
+	}
+	d := c.Create(token, inputs("web:1"))
+	expectSettled(t, c, d, inputs("web:1"))
+	expectDiff(t, c.Diff(d, inputs("web:2")), h.Diff{"spec.template.spec.containers[0].image": "update"})
+	d = c.Update(d, inputs("web:2"))
+	expectSettled(t, c, d, inputs("web:2"))
+	h.Lacks(t, h.InTheClear(c.Read(d).Outputs), "hunter2")
+	renamed := with(inputs("web:2"), Props{"metadata": Props{"name": "other"}})
+	expectDiff(t, c.Diff(d, renamed), h.Diff{"metadata.name": "update-replace"})
+
+	// The provider's importer leaves out waitForRollout, which is not the cluster's to know, and then plans its default.
+	imported := c.Read(h.Object{Token: token, ID: d.ID})
+	expectDiff(t, c.Diff(imported, imported.Inputs), h.Diff{"waitForRollout": "add"})
+	h.Lacks(t, h.JSON(imported.Inputs), "terminationMessagePath", "progressDeadlineSeconds")
+	c.Delete(d)
 }

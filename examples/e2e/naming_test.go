@@ -70,6 +70,16 @@ resources:
 	h.Equal(t, "buckets", depot.Names("bucket"), []string{"named", "test-auto"})
 }
 
+func TestAutoNamesFollowASavedPlan(t *testing.T) {
+	t.Parallel()
+	depot := h.NewDepot(t)
+	s := h.NewStack(t, depot.Release(3)).Program(program(t, "depot"))
+	s.Env = append(s.Env, "PULUMI_EXPERIMENTAL=true")
+	planned := s.Preview("--save-plan", "plan.json").Step("bucket").Outputs["name"].(string)
+	s.Up("--plan", "plan.json")
+	h.Equal(t, "buckets", depot.Names("bucket"), []string{planned})
+}
+
 // A program that starts to give the automatic name itself gets no fresh one.
 func TestReplacementDeletesFirstUnlessTheNameIsFresh(t *testing.T) {
 	t.Parallel()

@@ -80,7 +80,8 @@ resources:
     properties: {database: postgres, schema: public, role: reader, objectType: table, objects: [a], privileges: [SELECT]}
   columns:
     type: postgresql:Grant
-    properties: {database: postgres, schema: public, role: peeker, objectType: column, objects: [c], columns: ["y", x], privileges: [SELECT]}
+    properties:
+      {database: postgres, schema: public, role: peeker, objectType: column, objects: [c], columns: ["y", x], privileges: [SELECT]}
 `)
 	s.Up("--parallel=1")
 	s.Settled()

@@ -83,6 +83,29 @@ outputs:
 	h.Equal(t, "documents and notes", depot.Names("document"), []string{"n"})
 }
 
+func TestImportKeepsTheNameOfAnAutoNamedResource(t *testing.T) {
+	t.Parallel()
+	c, _ := openDepot(t)
+	c.Create(note, Props{"name": "n", "text": "a"})
+	expectDiff(t, c.Diff(c.Read(h.Object{Token: note, ID: "n"}), Props{"text": "a"}), nil)
+}
+
+func TestRefreshThatFindsAnotherShape(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	inputs := Props{"name": "f", "content": "a", "labels": Props{"a": "1"}, "owners": List{Props{"email": "e"}}, "mirror": Props{"site": "s"}}
+	f := c.Create(file, inputs)
+	h.WriteFile(t, depot.Path("file", "f"),
+		`{"content":"a","mode":"0644","paths":["added"],"owner":[{"email":"first"},{"email":"e","comment":"c"}]}`)
+	f = c.Read(f)
+	_, err := c.TryCheck(f, f.Inputs, h.Options{})
+	noError(t, err)
+	expectDiff(t, c.Diff(f, inputs), h.Diff{
+		"labels.a": "add", "mirror": "add", "owners[0].email": "update", "owners[1]": "delete", "paths[0]": "delete",
+	})
+	expectSettled(t, c, c.Update(f, inputs), inputs)
+}
+
 func TestPrivateBytesReachEveryCall(t *testing.T) {
 	t.Parallel()
 	bothWays(t, func(t *testing.T, plugin h.Plugin, depot *h.Depot) {

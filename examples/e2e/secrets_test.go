@@ -65,6 +65,40 @@ outputs:
 	h.Lacks(t, refresh.Output+s.Export().Text, "hush")
 }
 
+func TestSecretsComeAndGo(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	rules := func(days int, prefixes ...any) Props {
+		var list List
+		for _, prefix := range prefixes {
+			list = append(list, Props{"prefix": prefix, "days": days})
+		}
+		return Props{"name": "b", "rules": list}
+	}
+	hidden := func(object h.Object) {
+		t.Helper()
+		h.Lacks(t, h.InTheClear(object.Inputs)+h.InTheClear(object.Outputs), "hunter2")
+	}
+
+	// Marking a value secret changes nothing in the object, but must reach the outputs.
+	b, marked := c.Create(bucket, rules(1, "open", "hunter2")), rules(1, "open", h.Secret("hunter2"))
+	h.Equal(t, "step", c.Diff(b, marked).Op, "update")
+	b = c.Update(b, marked)
+	hidden(b)
+	h.Equal(t, "updates", depot.Journal("update bucket"), nil)
+	expectSettled(t, c, b, marked)
+
+	// It stays secret when the rest of its element drifts, and when a change to it is ignored or fails.
+	depot.Tamper("bucket", "b", `"prefix":"hunter2","days":1`, `"prefix":"hunter2","days":2`)
+	b = c.Read(b)
+	hidden(b)
+	hidden(c.Update(b, with(rules(1, "open"), Props{"tags": Props{"a": "1"}}), "rules"))
+
+	f := c.Create(file, Props{"name": "f", "content": "a", "paths": List{"open", h.Secret("hunter2")}})
+	depot.Tamper("file", "f", `["open","hunter2"]`, `["hunter2","open","added"]`)
+	hidden(c.Read(f))
+}
+
 // SDKv2 carries the argument of a state function in private bytes, which must not give it away once decoded.
 func TestSecretIsNotInAnEncodedCopy(t *testing.T) {
 	t.Parallel()

@@ -18,7 +18,6 @@ func TestUnknownsReachTheProviderAtTheirDepth(t *testing.T) {
 		"[tags]":                    {"tags": h.Unknown},
 		"[tags.*]":                  {"tags": Props{"a": "known", "b": h.Unknown}},
 		"[rule]":                    {"rules": h.Unknown},
-		"[rule.*]":                  {"rules": List{Props{"prefix": "a"}, h.Unknown}},
 		"[rule.*.prefix]":           {"rules": List{Props{"prefix": h.Unknown}}},
 		"[rule.*.match.*.values]":   inMatch(h.Unknown),
 		"[rule.*.match.*.values.*]": inMatch(List{"known", h.Unknown}),
@@ -40,6 +39,51 @@ func TestUnknownsReachTheProviderAtTheirDepth(t *testing.T) {
 		h.Equal(t, "unknown in a diff", last(t, depot.Journal("plan bucket unknown=")), want)
 	}
 	h.Equal(t, "applies", len(depot.Journal("create bucket")), 1)
+}
+
+// Terraform has no way to write a block that is unknown as a whole, and the Framework refuses one that has required
+// attributes. The nearest thing is a block whose attributes are all unknown.
+func TestOneUnknownBlock(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	for token, inputs := range map[string]Props{
+		bucket: {"rules": List{Props{"prefix": "a"}, h.Unknown}},
+		file:   {"content": "a", "owners": List{Props{"email": "a"}, h.Unknown}, "mirror": h.Unknown},
+	} {
+		preview, err := c.TryCreate(token, inputs, h.Options{Preview: true})
+		noError(t, err)
+		h.Contains(t, h.JSON(List{h.At(preview.Outputs, "rules", 1), h.At(preview.Outputs, "owners", 1)}), h.Unknown)
+	}
+	h.Contains(t, last(t, depot.Journal("plan bucket unknown=")), "rule.*")
+}
+
+// These pass through the engine's own encodings of state too.
+func TestAwkwardValuesSettle(t *testing.T) {
+	t.Parallel()
+	s := h.NewStack(t, h.NewDepot(t).Release(3)).Program(`
+variables:
+  strings: {"": a, empty: "", __internal: a, "*": a, 'back\slash': a, "e\u0301": "e\u0301", "[0]": "\u0000\n", snake_case: "007"}
+resources:
+  bucket:
+    type: depot:Bucket
+    properties: {region: "", tags: "${strings}", rules: [{prefix: p, days: 0}, {prefix: p, days: 0}], versioning: {enabled: false}}
+  file:
+    type: depot:File
+    properties: {content: "", labels: {a.b: "", "%": a}, paths: [], owners: [{email: ""}], timeouts: {}}
+  document:
+    type: depot:Document
+    properties:
+      content:
+        strings: ${strings}
+        numbers: [0.1, -0.0, 1e21, 1e-7, 123456789012345678]
+        nothing: null
+        hollow: [null, {}, [], {a: null}, [[]]]
+`)
+	s.Up()
+	s.Settled()
+	s.Edit(`'back\slash': a`, `'back\slash': b`).Edit(`"": a`, `"": b`).Edit(`"*": a`, `"*": b`).Up().
+		ExpectDiff("bucket", h.Diff{`tags["back\slash"]`: "update", `tags[""]`: "update", `tags["*"]`: "update"})
+	s.Settled()
 }
 
 func TestPreviewShowsWhatThePlanKnows(t *testing.T) {

@@ -53,7 +53,7 @@ func cached(t testing.TB, name string, key []string, build func(dir string) erro
 
 func goBuild(dir, output string, flags ...string) error {
 	// Leaving out debug information halves the time to link.
-	_, err := tools.Run(dir, "go", slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output}, flags, []string{"."})...)
+	_, err := tools.Run(dir, "go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output}, flags...)...)
 	return err
 }
 
