@@ -23,7 +23,7 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 		return link.Instance{}, context.Cause(ctx)
 	}
 	t := r.Encoder
-	patient, done := s.outlast(ctx)
+	patient, done := s.outlast(ctx, p.Legacy)
 	defer done()
 	reply, err := call(patient, s, client.Client.ApplyResourceChange, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: r.Name, PriorState: encode(p.Prior.Value, t), PlannedState: encode(p.Planned.Value, t), Config: encode(p.Config, t),
@@ -67,20 +67,19 @@ const stopGrace = 2 * time.Second
 
 // outlast returns a context for a call whose reply may hold the only record of a new object. Cancelling a gRPC call
 // throws its reply away, so when ctx ends the provider is asked to stop, and the reply is still awaited.
-// StopProvider stops every call, though: with others under way, only this one is cancelled.
-func (s *Session) outlast(ctx context.Context) (context.Context, func()) {
+// StopProvider stops every call, though: with others under way, only this one is cancelled, at once unless the provider
+// keeps the deadline itself.
+func (s *Session) outlast(ctx context.Context, keepsDeadline bool) (context.Context, func()) {
 	patient, abandon := context.WithCancelCause(context.WithoutCancel(ctx))
 	unwatch := context.AfterFunc(ctx, func() {
 		cause := context.Cause(ctx)
 		if errors.Is(cause, ErrStopped) {
 			return
 		}
-		if s.calls.Load() == 1 {
-			grace, cancel := context.WithTimeout(patient, stopGrace)
-			defer cancel()
-			if s.Stop(grace) == nil {
-				<-grace.Done()
-			}
+		grace, cancel := context.WithTimeout(patient, stopGrace)
+		defer cancel()
+		if s.calls.Load() == 1 && s.Stop(grace) == nil || keepsDeadline {
+			<-grace.Done()
 		}
 		abandon(cause)
 	})

@@ -114,6 +114,9 @@ func (s *Server) apply(
 		return link.Instance{}, fmt.Errorf("Provider produced inconsistent final plan: %v now needs a replacement, "+ //nolint:staticcheck // Terraform's words.
 			"where the diff showed an update. Nothing was changed; run the update again", p.Replacing)
 	}
+	if p.Legacy && !handedOver {
+		p.Planned.Private = limit.IntoPrivate(p.Planned.Private, true)
+	}
 	applied, err := s.session.Apply(ctx, r, p)
 	if handedOver {
 		applied.Value = timeouts.Undo(applied.Value, config, r.Encoder)
@@ -158,7 +161,7 @@ func deadline(ctx context.Context, limit timeouts.Timeout, handedOver bool) (con
 func withTimeout(ctx context.Context, r *adapter.Resource, limit timeouts.Timeout, object link.Instance) (context.Context, link.Instance, context.CancelFunc) {
 	var handedOver bool
 	if object.Value, handedOver = limit.Into(object.Value, r.Encoder); handedOver {
-		object.Private = limit.IntoPrivate(object.Private)
+		object.Private = limit.IntoPrivate(object.Private, false)
 	}
 	ctx, cancel := deadline(ctx, limit, handedOver)
 	return ctx, object, cancel

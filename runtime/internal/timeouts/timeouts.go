@@ -48,12 +48,21 @@ func (to Timeout) Into(v value.Value, t *adapter.Type) (value.Value, bool) {
 	return v.With(at, block), true
 }
 
-// IntoPrivate writes the timeout into SDKv2's private state, where its Read and Delete look. Other bytes are left.
-func (to Timeout) IntoPrivate(private []byte) []byte {
-	var members map[string]json.RawMessage
-	var limits map[string]json.RawMessage
-	if json.Unmarshal(private, &members) != nil || json.Unmarshal(members[PrivateKey], &limits) != nil || limits == nil {
+// IntoPrivate writes the timeout into SDKv2's private state, where each of its operations looks. Unless the bytes are
+// known to be SDKv2's, they are changed only if they hold timeouts already.
+func (to Timeout) IntoPrivate(private []byte, knownSDK bool) []byte {
+	var members, limits map[string]json.RawMessage
+	if to.Duration == 0 || len(private) > 0 && json.Unmarshal(private, &members) != nil {
 		return private
+	}
+	if json.Unmarshal(members[PrivateKey], &limits) != nil || limits == nil {
+		if !knownSDK {
+			return private
+		}
+		limits = map[string]json.RawMessage{}
+	}
+	if members == nil {
+		members = map[string]json.RawMessage{}
 	}
 	limits[to.Operation], _ = json.Marshal(to.Duration) // What was just parsed marshals.
 	members[PrivateKey], _ = json.Marshal(limits)
