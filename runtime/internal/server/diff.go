@@ -10,10 +10,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/path"
 	"github.com/tfadapt/tfadapt/runtime/internal/plan"
 	"github.com/tfadapt/tfadapt/runtime/internal/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
@@ -80,7 +82,7 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (_ *pulum
 	if !c.NoOp() {
 		inputs := plan.Ignore(c.inputs, c.prior.Value, t, c.ignored, plan.IntoConfig)
 		sides := plan.Sides{Prior: c.prior.Value, Planned: plan.WithSecretsOf(c.Shown, inputs, t), Saved: c.prior.shown, Inputs: inputs}
-		changes = plan.Diff(sides, t, c.Replacing, c.Legacy)
+		changes = withoutDerived(plan.Diff(sides, t, c.Replacing, c.Legacy), t, req)
 	}
 	if c.prior.tainted && !c.Replace {
 		changes = append(changes, plan.Change{Op: plan.Update, Replace: true})
@@ -88,9 +90,30 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (_ *pulum
 	if len(changes) == 0 {
 		changes = c.staleOutputs()
 	}
+	if len(changes) == 0 && c.prior.outdated {
+		diag.Warn(ctx, "some saved outputs have the shape of an earlier release, and read as empty in the program; run `pulumi refresh` to rewrite them")
+	}
 	reply := diffReply(changes)
 	reply.DeleteBeforeReplace = deleteFirst(c.resource, req.GetNews())
 	return reply, nil
+}
+
+// withoutDerived leaves out computed properties that the program has never set, such as tagsAll beside tags, if
+// something else changes. Pulumi looks for the new value in the inputs, and so would show them as deleted.
+func withoutDerived(changes []plan.Change, t *adapter.Type, req *pulumirpc.DiffRequest) []plan.Change {
+	own := slices.DeleteFunc(slices.Clone(changes), func(c plan.Change) bool {
+		if c.Replace || len(c.Path) == 0 || req.GetOldInputs() == nil {
+			return false
+		}
+		name := c.Path[0].Key
+		at := types.Property(t, name)
+		return at >= 0 && t.Fields[at].Is&adapter.Computed != 0 &&
+			props.IsNull(req.GetOldInputs().GetFields()[name]) && props.IsNull(req.GetNews().GetFields()[name])
+	})
+	if len(own) == 0 {
+		return changes
+	}
+	return own
 }
 
 // staleOutputs returns the outputs that must be saved anew though the object stays as it is: those whose input has
