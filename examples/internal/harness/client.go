@@ -14,7 +14,9 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 )
 
@@ -61,7 +63,9 @@ func Launch(t testing.TB, p Plugin, flags ...string) *Client {
 	c := Spawn(t, p, append(flags, address)...)
 	c.Engine, c.engine = address, logs
 	_, err = c.RPC.Handshake(t.Context(), &pulumirpc.ProviderHandshakeRequest{EngineAddress: address, ConfigureWithUrn: true})
-	check(t, err)
+	if status.Code(err) != codes.Unimplemented { // The engine allows that, and the bridge answers so.
+		check(t, err)
+	}
 	return c
 }
 
