@@ -39,12 +39,22 @@ func Decode(s *structpb.Struct, t *adapter.Type, mode Mode) (value.Value, error)
 	return v, d.problems.Err()
 }
 
+// DecodeOutputs reads saved outputs as far as they fit t, and reports whether some have a shape that a program
+// written for t does not expect.
+func DecodeOutputs(s *structpb.Struct, t *adapter.Type) (v value.Value, outdated bool) {
+	d := decoder{mode: Saved | Outputs}
+	v = d.object(s, t)
+	return v, d.reshaped || len(d.problems) > 0
+}
+
 type decoder struct {
 	mode     Mode
 	at       path.Path
 	problems diag.Problems
 	// secretAt is the length of the path to the outermost secret, below which keys are not shown. Zero is none.
 	secretAt int
+	// reshaped says that a list was found flattened the other way.
+	reshaped bool
 }
 
 func (d *decoder) fail(format string, args ...any) value.Value {
@@ -74,6 +84,7 @@ func (d *decoder) object(s *structpb.Struct, t *adapter.Type) value.Value {
 		case d.mode&Saved != 0:
 			if i := Reshaped(t, name); i >= 0 && v.Elems[i].IsNull() {
 				v.Elems[i] = d.field(p, &t.Fields[i])
+				d.reshaped = true
 			}
 		default:
 			d.at = append(d.at, path.Key(name))
@@ -155,6 +166,7 @@ func (d *decoder) isElement(p *structpb.Value, t *adapter.Type, is adapter.Flags
 		return false
 	}
 	if d.mode&Saved != 0 && !ShownAsArray(t.Elem) {
+		d.reshaped = d.reshaped || (p.GetListValue() == nil) != (is&adapter.Flatten != 0)
 		return p.GetListValue() == nil
 	}
 	return is&adapter.Flatten != 0

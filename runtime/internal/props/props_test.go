@@ -105,3 +105,16 @@ func TestAssetsBecomeFiles(t *testing.T) {
 		t.Error("a property that takes no asset took one")
 	}
 }
+
+func TestOutdatedOutputs(t *testing.T) {
+	for outputs, want := range map[string]bool{
+		`{arn:"a",retries:{},policies:[],removed:1}`: false,
+		`{retries:[{}]}`: true,
+		`{policy:{}}`:    true,
+		`{insecure:{}}`:  true,
+	} {
+		if _, outdated := props.DecodeOutputs(tt.Properties(t, outputs), thing); outdated != want {
+			t.Errorf("%s: outdated is %v", outputs, outdated)
+		}
+	}
+}

@@ -24,6 +24,8 @@ type existing struct {
 	// shown is the saved outputs under today's schema, as far as they fit. It has their secrets and their order.
 	shown          value.Value
 	tainted, moved bool
+	// outdated says that some saved outputs have an earlier release's shape.
+	outdated bool
 }
 
 // load restores saved outputs and has the provider upgrade them.
@@ -33,7 +35,7 @@ func (s *Server) load(ctx context.Context, r *adapter.Resource, id string, outpu
 		return existing{}, err
 	}
 	e := existing{tainted: saved.Tainted, moved: saved.Type != r.Name}
-	e.shown, _ = props.Decode(outputs, r.Encoder, props.Saved|props.Outputs) // Misfits are the upgrader's business.
+	e.shown, e.outdated = props.DecodeOutputs(outputs, r.Encoder)
 	diag.From(ctx).Hide(e.shown)
 	diag.From(ctx).Hide(saved.JSON)
 	for _, warning := range saved.Warnings {
