@@ -27,7 +27,7 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (_ *p
 	if f == nil {
 		return nil, fmt.Errorf("%s %s has no function %q; check the plugin's version", s.pkg.Name, s.version, req.GetTok())
 	}
-	if f.Kind == adapter.Action && !s.toldOfPreviews.Load() {
+	if f.Kind == adapter.Action && !req.GetPreview() && !s.toldOfPreviews.Load() {
 		return nil, errors.New("this Pulumi CLI does not say whether a function is called in a preview, so it cannot run actions; upgrade it")
 	}
 	inputs, args, err := arguments(ctx, req.GetArgs(), f.Encoder)

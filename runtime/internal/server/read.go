@@ -57,6 +57,10 @@ func (s *Server) refresh(ctx context.Context, r *adapter.Resource, req *pulumirp
 	current.Value = plan.InOrderOf(current.Value, prior.shown, t)
 	reply := &pulumirpc.ReadResponse{Inputs: rewritten(req.GetInputs(), inputs, refreshed, t), RefreshBeforeUpdate: r.RefreshBeforeUpdate}
 	reply.Id, reply.Properties = s.outputs(ctx, r, current, inputs, prior.tainted)
+	// An ID that the bridge or an earlier hook made is better than none.
+	if reply.GetId() == state.NoID && req.GetId() != "" && !reveals(req.GetId(), current.Value, inputs) {
+		reply.Id = req.GetId()
+	}
 	return reply, nil
 }
 
