@@ -44,14 +44,14 @@ func run(c *config, args []string) error {
 		_, err := fmt.Fprintln(os.Stdout, cmp.Or(c.Version, c.Package.Version))
 		return err
 	}
-	c.Engine, c.LogLevel, c.Logs = flags.Arg(0), logLevel(*verbosity), os.Stderr
+	c.Engine, c.LogLevel, c.Logs, c.LogsToEngine = flags.Arg(0), logLevel(*verbosity), os.Stderr, true
 	if name := os.Getenv("TF_LOG_PATH"); name != "" && c.LogLevel != "" {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600) //nolint:gosec // The user names the file.
 		if err != nil {
 			return fmt.Errorf("TF_LOG_PATH: %w", err)
 		}
 		defer file.Close() //nolint:errcheck // Logs only.
-		c.Logs = file
+		c.Logs, c.LogsToEngine = file, false
 	}
 
 	// Once the engine is gone, writing to its pipes must not end the plugin before it has ended the provider.

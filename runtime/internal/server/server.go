@@ -37,6 +37,8 @@ type Options struct {
 	// LogLevel is as TF_LOG. Logs gets the provider's logs, and warnings while there is no engine.
 	LogLevel string
 	Logs     io.Writer
+	// LogsToEngine sends the provider's logs to the engine instead, which hides a plugin's standard error.
+	LogsToEngine bool
 }
 
 // Server is one Pulumi provider.
@@ -71,6 +73,9 @@ func New(o Options) (*Server, error) {
 		pkg: o.Package, version: o.Version, engine: &engine{address: o.Engine, fallback: o.Logs},
 		logging: o.LogLevel != "", running: map[*diag.Scope]context.CancelCauseFunc{},
 		secrets: &diag.Scope{Emit: func(_ diag.Level, line string) { _, _ = fmt.Fprintln(o.Logs, line) }},
+	}
+	if o.LogsToEngine {
+		s.secrets.Emit = func(level diag.Level, line string) { s.engine.say("", level, line) }
 	}
 	if s.version == "" {
 		s.version = s.pkg.Version
