@@ -147,17 +147,32 @@ func TestPluginAttachesToARunningProvider(t *testing.T) {
 
 func TestProviderLogs(t *testing.T) {
 	t.Parallel()
-	const logged = "ApplyResourceChange"
+	expectLogs := func(t *testing.T, text string) {
+		t.Helper()
+		for part, want := range map[string]bool{"Pinning up a note": true, "The note says": true, "hunter2": false} {
+			h.Equal(t, "the logs have "+part, strings.Contains(text, part), want)
+		}
+	}
 	bothWays(t, func(t *testing.T, plugin h.Plugin, _ *h.Depot) {
-		const program = "resources:\n  note: {type: depot:Note, properties: {text: {fn::secret: hunter2}}}"
-		s := h.NewStack(t, plugin).Program(program)
-		quiet := s.Up()
-		h.Lacks(t, quiet.Output, logged, "[DEBUG]", "@level")
-		h.Contains(t, s.Destroy("-v=9", "--logflow", "--logtostderr").Output, "tf_rpc")
-
-		s.Env = append(s.Env, "TF_LOG=TRACE")
-		loud := s.Up().Output
-		h.Contains(t, loud, logged)
-		h.Lacks(t, loud, "hunter2")
+		inputs := Props{"text": h.Secret("hunter2")}
+		t.Run("off", func(t *testing.T) {
+			c := h.Open(t, plugin, nil)
+			c.Create(note, inputs)
+			h.Equal(t, "logs", c.Logs(), "")
+		})
+		t.Run("TF_LOG_PATH", func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "log")
+			c := h.Open(t, plugin.With("TF_LOG=DEBUG", "TF_LOG_PATH="+path), nil)
+			c.Create(note, inputs)
+			noError(t, c.Signal(os.Interrupt))
+			h.Eventually(t, "the plugin to end", c.Exited)
+			expectLogs(t, h.ReadFile(t, path))
+		})
+		t.Run("CLI", func(t *testing.T) {
+			s := h.NewStack(t, plugin.With("TF_LOG=DEBUG")).Program("resources:\n  a: {type: depot:Note, properties: {text: {fn::secret: hunter2}}}")
+			expectLogs(t, s.Up().Output)
+			s.Use(plugin)
+			h.Contains(t, s.Edit("a: {", "b: {").Up("-v=9", "--logflow", "--logtostderr").Output, "Pinning up a note")
+		})
 	})
 }

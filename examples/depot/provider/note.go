@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
@@ -27,6 +29,9 @@ func noteResource(release Release) *schema.Resource {
 		ReadContext: operation(readNote),
 		CreateContext: operation(func(ctx context.Context, d *schema.ResourceData, s store) error {
 			name, text := d.Get("name").(string), d.Get("text").(string)
+			// Providers log in both of these ways, and with no care for secrets.
+			tflog.Debug(ctx, "Pinning up a note", map[string]any{"text": text})
+			log.Printf("[DEBUG] The note says %s", text)
 			if s.drill("create") == "garble" {
 				text = strings.ToUpper(text)
 			}
