@@ -139,6 +139,34 @@ func TestComputedFieldsStayWithTheirSetElements(t *testing.T) {
 	expectDiff(t, c.Diff(b, Props{"name": "b", "rules": List{short, Props{"prefix": "new"}, long, given}}), h.Diff{"rules[1]": "add"})
 }
 
+func TestSetDiffsUseTheProgramsIndexes(t *testing.T) {
+	t.Parallel()
+	c, _ := openDepot(t)
+	rules := func(prefixes ...any) Props {
+		var list List
+		for _, prefix := range prefixes {
+			list = append(list, Props{"prefix": prefix})
+		}
+		return Props{"name": "b", "rules": list}
+	}
+	b := c.Create(bucket, rules("z", "a", "m"))
+	for _, test := range []struct {
+		inputs Props
+		want   h.Diff
+	}{
+		{rules("z", "m"), h.Diff{"rules[1]": "delete"}},
+		{rules("m", "z"), h.Diff{"rules[1]": "delete"}},
+		{rules("z", "a", "m", "z"), nil},
+		{rules("b", "z", "c", "a", "m"), h.Diff{"rules[0]": "add", "rules[2]": "add"}},
+		{rules("a", "m", "new"), h.Diff{"rules[0]": "delete", "rules[2]": "add"}},
+		{rules("z", "a", "m", h.Unknown, h.Unknown), h.Diff{"rules[3]": "add", "rules[4]": "add"}},
+		{rules(h.Unknown, "z", "a", "m"), h.Diff{"rules[0]": "add"}},
+		{rules(), h.Diff{"rules": "delete"}},
+	} {
+		h.Equal(t, "diff to "+h.JSON(test.inputs), c.Diff(b, test.inputs).Diff, test.want)
+	}
+}
+
 func TestDefaultsStayOutOfInputs(t *testing.T) {
 	t.Parallel()
 	c, depot := openDepot(t)

@@ -226,3 +226,29 @@ func TestCrashShowsStatusAndLastOutput(t *testing.T) {
 		h.Lacks(t, result.Output, "EOF")
 	})
 }
+
+func TestDeprecationsUsePulumiNames(t *testing.T) {
+	t.Parallel()
+	c := h.Open(t, h.Example(t, "local"), nil)
+	_, err := c.TryCheck(h.Object{Token: "local:index/file:File"}, Props{"filename": "f", "sensitiveContent": "a"}, h.Options{})
+	noError(t, err)
+	h.Contains(t, strings.Join(c.Warnings(), "\n"), "sensitiveContent", "Deprecated")
+}
+
+func TestDeleteThatHangsEndsAtItsTimeout(t *testing.T) {
+	t.Parallel()
+	bothWays(t, func(t *testing.T, plugin h.Plugin, depot *h.Depot) {
+		c := h.Open(t, plugin, nil)
+		objects := []h.Object{c.Create(bucket, nil), c.Create(note, Props{"text": "a"}), c.Create(file, Props{"content": "a"})}
+		depot.Drill("delete", "hang")
+		for _, object := range objects {
+			h.Fails(t, c.TryDelete(object, h.Options{Timeout: 0.2}), "cut short")
+		}
+
+		// Being stopped has not put the provider out of use.
+		depot.Drill("delete", "")
+		for _, object := range objects {
+			c.Delete(object)
+		}
+	})
+}

@@ -13,6 +13,7 @@ func TestKubernetes(t *testing.T) {
 	plugin = plugin.With(cluster.Env()...)
 	t.Run("manifest", func(t *testing.T) { manifest(t, plugin, cluster) })
 	t.Run("deployment", func(t *testing.T) { deployment(t, plugin) })
+	t.Run("endpoints", func(t *testing.T) { endpoints(t, plugin, cluster) })
 }
 
 func manifest(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
@@ -84,4 +85,36 @@ func deployment(t *testing.T, plugin h.Plugin) {
 	expectDiff(t, c.Diff(imported, imported.Inputs), h.Diff{"waitForRollout": "add"})
 	h.Lacks(t, h.JSON(imported.Inputs), "terminationMessagePath", "progressDeadlineSeconds")
 	c.Delete(d)
+}
+
+// Endpoints are SDKv2's sets inside sets, with a default at the bottom.
+func endpoints(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
+	c := h.Open(t, plugin, nil)
+	subset := func(port int, ips ...any) Props {
+		var addresses List
+		for _, ip := range ips {
+			addresses = append(addresses, Props{"ip": ip})
+		}
+		return Props{"addresses": addresses, "ports": List{Props{"port": port}}}
+	}
+	inputs := func(subsets ...any) Props { return Props{"metadata": Props{"name": "backends"}, "subsets": subsets} }
+	web, db := subset(80, "192.0.2.9", "192.0.2.1"), subset(5432, h.Secret("192.0.2.77"))
+	e := c.Create("kubernetes:index/endpointsV1:EndpointsV1", inputs(web, db))
+	h.Lacks(t, h.InTheClear(e.Outputs), "192.0.2.77")
+	expectSettled(t, c, e, inputs(web, db))
+	expectDiff(t, c.Diff(e, inputs(db, subset(80, "192.0.2.1", "192.0.2.9"))), nil)
+	expectDiff(t, c.Diff(e, inputs(subset(22, "192.0.2.5"), web, db)), h.Diff{"subsets[0]": "add"})
+	expectDiff(t, c.Diff(e, inputs(web)), h.Diff{"subsets[1]": "delete"})
+	grown := inputs(subset(80, "192.0.2.9", "192.0.2.1", "192.0.2.3"), db)
+	expectDiff(t, c.Diff(e, grown), h.Diff{"subsets[0].addresses[2]": "add"})
+	e = c.Update(e, grown)
+	expectSettled(t, c, e, grown)
+
+	status, _ := cluster.Do(http.MethodPatch, "/api/v1/namespaces/default/endpoints/backends",
+		`{"subsets":[{"addresses":[{"ip":"192.0.2.77"}],"ports":[{"port":5432}]},{"addresses":[{"ip":"192.0.2.1"}],"ports":[{"port":80}]}]}`)
+	h.Equal(t, "status", status, http.StatusOK)
+	e = c.Read(e)
+	h.Lacks(t, h.InTheClear(e.Outputs)+h.InTheClear(e.Inputs), "192.0.2.77")
+	expectJSON(t, "the input that did not drift", h.At(e.Inputs, "subsets", 1), h.JSON(db))
+	expectDiff(t, c.Diff(e, inputs(subset(80, "192.0.2.1"), db)), nil)
 }

@@ -176,3 +176,14 @@ func TestProviderLogs(t *testing.T) {
 		})
 	})
 }
+
+func TestNothingOutlivesAKilledEngine(t *testing.T) {
+	t.Parallel()
+	depot := h.NewDepot(t)
+	depot.Drill("create", "hang")
+	pulumi, wait := h.NewStack(t, depot.Release(3)).Program("resources:\n  bucket: {type: depot:Bucket}").Start("up")
+	pid := hungProvider(t, depot)
+	noError(t, pulumi.Kill())
+	h.Fails(t, wait().Err, "killed")
+	h.Eventually(t, "the provider to end", func() bool { return !running(pid) })
+}

@@ -42,6 +42,23 @@ resources:
 	h.Lacks(t, h.ReadFile(t, depot.Path("bucket", "b"))+h.ReadFile(t, depot.Path("file", "f")), "after")
 }
 
+// A refresh asks for the diff from what it read to the saved inputs.
+func TestDriftInsideASet(t *testing.T) {
+	t.Parallel()
+	c, depot := openDepot(t)
+	inputs := Props{"name": "b", "rules": List{Props{"prefix": "z"}, Props{"prefix": "m", "days": 2}, Props{"prefix": "a", "days": 3}}}
+	b := c.Create(bucket, inputs)
+
+	// The program has no opinion on the first rule's days.
+	depot.Tamper("bucket", "b", `"days":10`, `"days":11`)
+	expectSettled(t, c, b, inputs)
+
+	depot.Tamper("bucket", "b", `"days":2`, `"days":9`)
+	read := c.Read(b)
+	expectJSON(t, "rules", read.Inputs["rules"], `[{"prefix":"z"},{"days":9,"prefix":"m"},{"days":3,"prefix":"a"}]`)
+	expectDiff(t, c.Diff(read, inputs), h.Diff{"rules[1].days": "update"})
+}
+
 func TestFailedReadKeepsState(t *testing.T) {
 	t.Parallel()
 	c, depot := openDepot(t)

@@ -136,9 +136,11 @@ func TestSecretsAreMaskedInMessages(t *testing.T) {
 func TestSecretIsNotTheID(t *testing.T) {
 	t.Parallel()
 	const password = "correct-horse-battery"
-	imported := h.Open(t, h.Example(t, "random"), nil).Read(h.Object{Token: "random:index/password:Password", ID: password})
-	h.Equal(t, "result", h.Reveal(imported.Outputs["result"]), any(password))
-	h.Lacks(t, imported.ID+h.InTheClear(imported.Outputs)+h.InTheClear(imported.Inputs), password)
+	s := h.NewStack(t, h.Example(t, "random"))
+	code, _ := s.Import("random:index/password:Password", "password", password)
+	h.Lacks(t, code+s.Export().Text, password)
+	s.Program(code + "\noutputs:\n  password: ${password.result}").Up().Expect(nil)
+	h.Equal(t, "outputs", s.Outputs(), Props{"password": password})
 
 	c, _ := openDepot(t)
 	for _, token := range []string{note, lease} {

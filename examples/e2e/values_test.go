@@ -246,3 +246,19 @@ func TestDataSources(t *testing.T) {
 		h.Fails(t, err, "name", "required")
 	})
 }
+
+func TestDataSourceWaitsForItsArguments(t *testing.T) {
+	t.Parallel()
+	s := h.NewStack(t, h.NewDepot(t).Release(3)).Program(`
+resources:
+  note: {type: depot:Note, properties: {text: hello}}
+variables:
+  read:
+    fn::invoke: {function: depot:getNote, arguments: {name: "${note.id}"}}
+outputs:
+  text: ${read.text}
+`)
+	s.Preview()
+	s.Up()
+	h.Equal(t, "outputs", s.Outputs(), Props{"text": "hello"})
+}

@@ -92,7 +92,8 @@ func pick(sources []string, provider string) (string, error) {
 		return !strings.HasSuffix("/"+source, "/"+provider)
 	})
 	if len(matches) != 1 {
-		return "", fmt.Errorf("it holds several providers, and %q does not pick one; set `provider` in the settings to one of %q", provider, sources)
+		return "", fmt.Errorf("it holds several providers, and %q does not pick one; set `provider` in the settings to one of %q",
+			provider, sources)
 	}
 	return matches[0], nil
 }

@@ -15,7 +15,8 @@ func entry(f *jen.File, e *model.Entry) {
 	case model.Config:
 		structOf(f, e.Object, "is the provider's configuration.", e.Doc)
 		f.Line().Comment("TFPackage returns the package that the configuration is for.")
-		f.Func().Params(jen.Op("*").Id(e.GoName)).Id("TFPackage").Params().Op("*").Add(adapterName("Package")).Block(jen.Return(jen.Op("&").Id("Package")))
+		f.Func().Params(jen.Op("*").Id(e.GoName)).Id("TFPackage").Params().Op("*").Add(adapterName("Package")).
+			Block(jen.Return(jen.Op("&").Id("Package")))
 	case model.Resource:
 		structOf(f, e.Object, "is the configuration or state of "+subject+".", e.Doc)
 		resource(f, e)
@@ -55,13 +56,15 @@ func resource(f *jen.File, e *model.Entry) {
 	of := func(generic string) *jen.Statement {
 		return jen.Op("*").Add(adapterName(generic)).Types(jen.Id(e.GoName))
 	}
+	change := jen.Id("c").Add(of("Change"))
 	adapterType(f, e)
-	method(f, e, "Plan", "validates a change and calls PlanResourceChange.", "Plan", jen.Error(), arguments("c"), jen.Id("c").Add(of("Change")))
-	method(f, e, "Apply", "calls ApplyResourceChange with a planned change.", "Apply", jen.Error(), arguments("c"), jen.Id("c").Add(of("Change")))
+	method(f, e, "Plan", "validates a change and calls PlanResourceChange.", "Plan", jen.Error(), arguments("c"), change)
+	method(f, e, "Apply", "calls ApplyResourceChange with a planned change.", "Apply", jen.Error(), arguments("c"), change)
 	method(f, e, "Read", "calls ReadResource. It returns nil if the object is gone.", "Read",
 		jen.Params(of("State"), jen.Error()), arguments("prior"), jen.Id("prior").Add(of("State")))
 	if e.Query != nil {
-		method(f, e, "List", "finds existing objects. A limit of zero is none.", "Find", jen.Params(jen.Index().Add(adapterName("Listed")), jen.Error()),
+		method(f, e, "List", "finds existing objects. A limit of zero is none.", "Find",
+			jen.Params(jen.Index().Add(adapterName("Listed")), jen.Error()),
 			arguments("query", "limit"), jen.Id("query").Op("*").Id(e.Query.GoName), jen.Id("limit").Int64())
 	}
 
@@ -94,15 +97,18 @@ var functionKinds = map[model.Kind]string{
 func function(f *jen.File, e *model.Entry) {
 	adapterType(f, e)
 	v := jen.Id("v").Op("*").Id(e.GoName)
+	invoke := func(name, doc, result string, parameters ...jen.Code) {
+		method(f, e, name, doc, "Invoke", jen.Error(), arguments("v", result), parameters...)
+	}
 	switch e.Kind {
 	case model.DataSource:
-		method(f, e, "Read", "reads the data source with the arguments in v, and fills v with the results.", "Invoke", jen.Error(), arguments("v", "v"), v)
+		invoke("Read", "reads the data source with the arguments in v, and fills v with the results.", "v", v)
 	case model.Ephemeral:
-		method(f, e, "Open", "opens the resource with the arguments in v, and fills v with the results.", "Invoke", jen.Error(), arguments("v", "v"), v)
+		invoke("Open", "opens the resource with the arguments in v, and fills v with the results.", "v", v)
 	case model.Function:
-		method(f, e, "Call", "calls the function and fills result.", "Invoke", jen.Error(), arguments("v", "result"), v, jen.Id("result").Op("*").Id(e.Result.GoName))
+		invoke("Call", "calls the function and fills result.", "result", v, jen.Id("result").Op("*").Id(e.Result.GoName))
 	default:
-		method(f, e, "Invoke", "runs the action.", "Invoke", jen.Error(), arguments("v", "nil"), v)
+		invoke("Invoke", "runs the action.", "nil", v)
 	}
 	r := names(e)
 	r.add("Kind", adapterName(functionKinds[e.Kind]))

@@ -212,7 +212,8 @@ func (b *builder) filter(entries []*Entry) []*Entry {
 		check(b.prefix, (*Entry).follows, "prefix")
 	}
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
-		return len(b.Settings.Include) > 0 && !slices.ContainsFunc(b.Settings.Include, e.matches) || slices.ContainsFunc(b.Settings.Exclude, e.matches)
+		included := len(b.Settings.Include) == 0 || slices.ContainsFunc(b.Settings.Include, e.matches)
+		return !included || slices.ContainsFunc(b.Settings.Exclude, e.matches)
 	})
 }
 

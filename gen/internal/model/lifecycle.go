@@ -50,7 +50,8 @@ func (b *builder) autoName(e *Entry, own, all settings.AutoName) {
 	f := e.Object.Field(name)
 	if f == nil || !fits(f) {
 		if asked {
-			b.misfit(e.at("autoName", "field"), "%q is not a top-level string input without a default%s", name, text.Suggest(name, e.Object.names(fits)))
+			b.misfit(e.at("autoName", "field"), "%q is not a top-level string input without a default%s",
+				name, text.Suggest(name, e.Object.names(fits)))
 		}
 		return
 	}

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
@@ -135,6 +136,7 @@ type Field struct {
 	// Demanded and AlwaysSet say whether the Pulumi schema requires the input and the output.
 	Demanded, AlwaysSet             bool
 	Integer, AutoNamed, WillReplace bool
+	Language                        map[string]json.RawMessage
 }
 
 // Has reports whether f has any of flags.

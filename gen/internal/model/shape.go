@@ -24,7 +24,7 @@ type shaper struct {
 
 func (b *builder) shape(e *Entry) {
 	s := &shaper{builder: b, Entry: e, shapes: map[string]*Object{}, paths: map[string]bool{}}
-	e.Doc.override(e.settings.Description, e.settings.Deprecated)
+	e.override(e.settings.Description, e.settings.Deprecated)
 	s.object(e.Object, "", e.pinned.Properties)
 	if e.Query != nil {
 		s.object(e.Query, "list:", e.pinned.Query)
@@ -82,12 +82,12 @@ func (s *shaper) field(o *Object, f *Field, given settings.Property, pinned lock
 		}
 		return fits
 	}
-	top := o == s.Entry.Object
+	top := o == s.Object
 	if top && s.Kind == Resource && f.Name == "id" && f.Type.Kind == adapter.StringKind && f.Has(adapter.Computed) &&
 		given.Name == "" && pinned.Name == "" {
 		f.IsID, f.Is = true, f.Is&^adapter.Optional
 	}
-	f.Doc.override(given.Description, given.Deprecated)
+	f.override(given.Description, given.Deprecated)
 	f.Is |= when(flattens(f, given.Flatten, pinned.Type), adapter.Flatten)
 	require(given.Flatten == nil || f.Type.IsSequence(), "flatten", "a list or set")
 	if given.Secret != nil {
@@ -120,7 +120,7 @@ func (s *shaper) field(o *Object, f *Field, given settings.Property, pinned lock
 	if name := given.TypeName; name != "" && !identifier.MatchString(name) {
 		s.checkToken(name, at("typeName"))
 	}
-	f.WillReplace = given.WillReplace
+	f.WillReplace, f.Language = given.WillReplace, given.Language
 	f.Demanded = f.IsInput() && or(given.Required, f.Has(adapter.Required) && f.Default == nil)
 	// A nested type serves inputs and outputs with one list of required properties, so only a root can promise more.
 	f.AlwaysSet = or(given.AlwaysSet, o == s.Result ||
@@ -156,7 +156,7 @@ func (s *shaper) intern(o *Object, holder string) *Object {
 	key := fmt.Appendf(nil, "%t %t %q %q %q\n", o.Tuple, o.hidden, holder, o.given, o.pinned)
 	for _, f := range o.Fields {
 		key = f.AppendKey(key, func(child *Object) string { return strconv.Itoa(child.id) })
-		key = fmt.Appendln(key, f.Demanded, f.AlwaysSet, f.Integer, f.WillReplace, f.OwnDescription, f.OwnDeprecation)
+		key = fmt.Appendln(key, f.Demanded, f.AlwaysSet, f.Integer, f.WillReplace, f.OwnDescription, f.OwnDeprecation, f.Language)
 	}
 	if twin := s.shapes[string(key)]; twin != nil {
 		return twin
@@ -235,7 +235,7 @@ const pulumisOwn = "one of Pulumi's own properties"
 // reserved returns the names that Pulumi does not allow in o.
 func (s *shaper) reserved(o *Object) map[string]string {
 	names := map[string]string{"pulumi": pulumisOwn}
-	if o == s.Entry.Object && (s.Kind == Resource || s.Kind == Config) {
+	if o == s.Object && (s.Kind == Resource || s.Kind == Config) {
 		names["id"], names["urn"] = pulumisOwn, pulumisOwn
 		if s.Kind == Config {
 			names["version"], names["pluginDownloadURL"], names["terraformConfig"] = pulumisOwn, pulumisOwn, pulumisOwn
@@ -251,14 +251,14 @@ func (s *shaper) spellings(name string, owners map[string]string) []string {
 		return []string{camel, name}
 	}
 	names := []string{s.Provider + "_" + name}
-	switch kind := strings.TrimPrefix(s.Entry.Name, s.prefix+"_"); camel {
+	switch kind := strings.TrimPrefix(s.Name, s.prefix+"_"); camel {
 	case "pulumi":
 		names = []string{"pulumi_info", names[0]}
 	case "id":
 		names = []string{kind + "_id", s.Provider + "_" + kind + "_id", "resource_id", names[0]}
 	}
 	// A sibling keeps its natural name, even if its turn comes later.
-	names = slices.DeleteFunc(names, func(name string) bool { return s.Entry.Object.Field(name) != nil })
+	names = slices.DeleteFunc(names, func(name string) bool { return s.Object.Field(name) != nil })
 	for i := range names {
 		names[i] = Camel(names[i])
 	}

@@ -41,7 +41,7 @@ func collect(e *Entry) (queue []placed) {
 			visit(root.Object, root.prefix, 1)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.
 		visit(queue[i].Object, queue[i].Path+".", queue[i].depth+1)
 	}
 	return queue

@@ -59,12 +59,10 @@ func provider(spec *schema.PackageSpec, p *model.Package, members map[string]str
 	w := newWriter(p.Config, members)
 	w.addTypes(spec)
 	method := "pulumi:providers:" + spec.Name + "/terraformConfig"
-	inputs := w.object(p.Config.Object, inputs)
-	// The engine may hand back other settings as JSON text, which an SDK could not read as their types.
-	outputs := w.object(p.Config.Object, view{has: func(f *model.Field) bool { return f.Type.Kind == adapter.StringKind }, requires: alwaysSet})
-	outputs.Description = w.description(p.Config.Doc, p.Config.Object)
+	in, out := w.object(p.Config.Object, inputs), w.object(p.Config.Object, outputs)
+	out.Description = w.description(p.Config.Doc, p.Config.Object)
 	spec.Provider = &schema.ResourceSpec{
-		ObjectTypeSpec: *outputs, InputProperties: inputs.Properties, RequiredInputs: inputs.Required,
+		ObjectTypeSpec: *out, InputProperties: in.Properties, RequiredInputs: in.Required,
 		Methods: map[string]string{"terraformConfig": method},
 	}
 	spec.Functions[method] = schema.FunctionSpec{
@@ -83,7 +81,7 @@ func provider(spec *schema.PackageSpec, p *model.Package, members map[string]str
 	}
 	w.addTypes(spec)
 	variables := w.object(p.Config.Object, nested)
-	spec.Config = schema.ConfigSpec{Variables: variables.Properties, Required: inputs.Required}
+	spec.Config = schema.ConfigSpec{Variables: variables.Properties, Required: in.Required}
 }
 
 // writer prints one entry.
@@ -169,6 +167,12 @@ func (w *writer) object(o *model.Object, v view) *schema.ObjectTypeSpec {
 		p := schema.PropertySpec{
 			TypeSpec: *w.typeOf(f, t), Secret: f.Has(adapter.Sensitive), WillReplaceOnChanges: f.WillReplace && v.input,
 			Description: w.description(f.Doc, o), DeprecationMessage: w.deprecation(f.Doc, o),
+		}
+		for language, settings := range f.Language {
+			if p.Language == nil {
+				p.Language = map[string]schema.RawMessage{}
+			}
+			p.Language[language] = schema.RawMessage(settings)
 		}
 		// An SDK copies defaults into inputs, where a credential must never be. The runtime applies them in any case.
 		if f.Default != nil && v.input && !p.Secret {

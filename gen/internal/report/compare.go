@@ -27,7 +27,10 @@ const (
 )
 
 // order is that of a report. Those before NewlySecret break programs.
-var order = []string{Removed, Renamed, Retyped, NewlyRequired, Reshaped, NewlySecret, NotSecret, AutoNaming, Deprecated, VersionRaised, Added}
+var order = []string{
+	Removed, Renamed, Retyped, NewlyRequired, Reshaped,
+	NewlySecret, NotSecret, AutoNaming, Deprecated, VersionRaised, Added,
+}
 
 // Change is one line of a report.
 type Change struct {

@@ -27,7 +27,10 @@ const (
 	maxDepth  = 64
 )
 
-var packageName = regexp.MustCompile(`^[a-zA-Z][-a-zA-Z0-9_]*$`)
+var (
+	packageName  = regexp.MustCompile(`^[a-zA-Z][-a-zA-Z0-9_]*$`)
+	providerName = regexp.MustCompile(`^([\w.:-]+/){0,2}[a-z0-9][a-z0-9_-]*$`)
+)
 
 // Read parses a settings file and fills in Version, Dump and Output where it has none.
 func Read(file string, data []byte) (*Settings, error) {
@@ -74,10 +77,8 @@ func parse(file string, data []byte) (*yaml.Node, error) {
 	switch err := decoder.Decode(&first); {
 	case errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("%s: the file is empty; it needs at least `format: %d` and `name`", file, Format)
-	case err != nil && bytes.Contains(data, []byte("\n\t")):
-		return nil, fmt.Errorf("%s: %w; indent with spaces, not tabs", file, err)
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s: %w%s", file, err, syntaxHint(string(data)))
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return nil, fmt.Errorf("%s: the file holds more than one YAML document; remove the `---` between them", file)
@@ -85,12 +86,29 @@ func parse(file string, data []byte) (*yaml.Node, error) {
 	return first.Content[0], nil
 }
 
+// syntaxHint names a likely cause that the parser's message leaves out.
+func syntaxHint(source string) string {
+	switch {
+	case strings.HasPrefix(source, "```"):
+		return "; remove the Markdown fence around the text"
+	case strings.Contains(source, "\n\t"):
+		return "; indent with spaces, not tabs"
+	case strings.Contains(source, "\u00a0"):
+		return "; the file holds no-break spaces, which YAML does not take as spaces"
+	}
+	return ""
+}
+
 func (s *Settings) validate() error {
 	if s.Format != Format {
 		return s.Errorf([]string{"format"}, "must be %d", Format)
 	}
 	if !packageName.MatchString(s.Name) || s.Name == "pulumi" || s.Name == "input" {
-		return s.Errorf([]string{"name"}, "%q cannot name a Pulumi package: use a letter and then letters, digits, - or _, and not pulumi or input", s.Name)
+		return s.Errorf([]string{"name"},
+			"%q cannot name a Pulumi package: use a letter and then letters, digits, - or _, and not pulumi or input", s.Name)
+	}
+	if s.Provider != "" && !providerName.MatchString(s.Provider) {
+		return s.Errorf([]string{"provider"}, "%+q is not a provider's name or address in lower case, such as hashicorp/random", s.Provider)
 	}
 	if _, err := semver.Parse(s.Version); err != nil {
 		return s.Errorf([]string{"version"}, "%q is not a semantic version such as 1.2.0", s.Version)

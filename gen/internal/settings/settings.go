@@ -10,7 +10,7 @@ const Format = 1
 type Settings struct {
 	Format   int    `json:"format" jsonschema:"The version of this file's format: 1."`
 	Name     string `json:"name" jsonschema:"The Pulumi package's name."`
-	Version  string `json:"version,omitempty" jsonschema:"The Pulumi package's semantic version. A new major version releases the names in the lock."`
+	Version  string `json:"version,omitempty" jsonschema:"The package's semantic version. A new major releases the lock's names."`
 	Provider string `json:"provider,omitempty" jsonschema:"The Terraform provider's name or address, if it is not the package's name."`
 	Dump     string `json:"dump,omitempty" jsonschema:"The schema dump. Default: provider-schema.json."`
 	Output   string `json:"output,omitempty" jsonschema:"The folder for generated files. Default: generated."`
@@ -117,16 +117,18 @@ type Property struct {
 	Omit             bool            `json:"omit,omitempty" jsonschema:"Leave it out of the Pulumi package."`
 	Flatten          *bool           `json:"flatten,omitempty" jsonschema:"Show a list or set as its one element, or as a list."`
 	Secret           *bool           `json:"secret,omitempty" jsonschema:"Make it a secret, or not."`
-	Type             Type            `json:"type,omitempty" jsonschema:"Show a number as an integer or a string, or let a string input be an asset or an archive."`
+	Type             Type            `json:"type,omitempty" jsonschema:"For a number: integer or string. For a string input: asset or archive."`
 	TypeName         string          `json:"typeName,omitempty" jsonschema:"The name, or the whole token, of its object type."`
 	Default          json.RawMessage `json:"default,omitempty" jsonschema:"A string, number or bool for programs that give none."`
 	Env              []string        `json:"env,omitempty" jsonschema:"Environment variables to try before the default."`
 	Required         *bool           `json:"required,omitempty" jsonschema:"Whether SDKs demand the input."`
 	AlwaysSet        *bool           `json:"alwaysSet,omitempty" jsonschema:"Whether SDKs take the output to be never null."`
 	WillReplace      bool            `json:"willReplace,omitempty" jsonschema:"Say in the docs that a change replaces the resource."`
-	ReplacesProvider bool            `json:"replacesProvider,omitempty" jsonschema:"A change of this top-level provider setting replaces all resources."`
+	ReplacesProvider bool            `json:"replacesProvider,omitempty" jsonschema:"A change of this provider setting replaces all resources."`
 	Description      string          `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
 	Deprecated       string          `json:"deprecated,omitempty" jsonschema:"A deprecation message."`
+
+	Language map[string]json.RawMessage `json:"language,omitempty" jsonschema:"The property's settings for SDKs, by language."`
 }
 
 // Type is another Pulumi type for a number or a string.

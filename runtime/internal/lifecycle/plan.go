@@ -56,8 +56,7 @@ func (s *Session) Plan(ctx context.Context, r *adapter.Resource, prior link.Inst
 		}
 		return value.Canonical(plan.Ignore(v, prior.Value, t, ignored, side))
 	}
-	config = ignore(config, plan.IntoConfig)
-	p := &Plan{Change: link.Change{Prior: prior, Config: config}, ignored: ignored}
+	p := &Plan{Change: link.Change{Prior: prior, Config: ignore(config, plan.IntoConfig)}, ignored: ignored}
 	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change)
 	if err != nil {
 		return nil, err
@@ -66,10 +65,11 @@ func (s *Session) Plan(ctx context.Context, r *adapter.Resource, prior link.Inst
 		return nil, providerBug("invalid plan", diag.Problems{{Reason: "it planned no object"}})
 	}
 	if !p.Legacy {
-		if problems := plan.InvalidPlan(prior.Value, config, p.Planned.Value, t); len(problems) > 0 {
+		if problems := plan.InvalidPlan(prior.Value, p.Config, p.Planned.Value, t); len(problems) > 0 {
 			return nil, providerBug("invalid plan", problems)
 		}
 	}
+	p.Config = config // Terraform applies with nothing ignored, which is how a write-only value still arrives.
 
 	// The plan gets the ignored values too. SDKv2 may have changed them, and a computed field that someone else
 	// changed would otherwise be put back.
@@ -95,7 +95,7 @@ func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c
 		PriorPrivate: c.Prior.Private, PriorIdentity: encodeIdentity(r, c.Prior.Identity), ProviderMeta: s.providerMeta(),
 		ClientCapabilities: &tfprotov6.PlanResourceChangeClientCapabilities{},
 	}
-	if request.ProposedNewState = request.Config; c.Prior.Value.Present() {
+	if request.ProposedNewState = request.Config; c.Prior.Value.Present() || !c.Config.Known() {
 		request.ProposedNewState = encode(plan.Propose(c.Prior.Value, c.Config, t), t)
 	}
 	reply, err := call(ctx, s, client.Client.PlanResourceChange, request)

@@ -21,6 +21,9 @@ func InvalidPlan(prior, config, planned value.Value, t *adapter.Type) diag.Probl
 type consistency struct{ walker }
 
 func (c *consistency) plannedObject(prior, config, planned value.Value, t *adapter.Type) {
+	if planned.Present() {
+		config = spread(config, t)
+	}
 	if config.Present() != planned.Present() {
 		c.differs("planned", planned, "the configuration has", config)
 		return

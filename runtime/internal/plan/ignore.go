@@ -90,7 +90,7 @@ func (s Side) inFields(v, prior value.Value, t *adapter.Type, step path.Step, re
 	}
 	return v.Each(func(i int, child value.Value) value.Value {
 		f := &t.Fields[i]
-		if !step.Wildcard() && step.Key != f.Pulumi || f.Is&adapter.WriteOnly != 0 || s == IntoConfig && types.ComputedOnly(f) {
+		if !step.Wildcard() && step.Key != f.Pulumi || s == IntoConfig && types.ComputedOnly(f) {
 			return child
 		}
 		child = s.ignore(child, prior.At(i), f.Type, f.Is, rest)

@@ -10,11 +10,15 @@ import (
 
 // Propose merges prior state into a complete configuration: what is computed and not configured keeps its value.
 func Propose(prior, config value.Value, t *adapter.Type) value.Value {
-	if !config.Present() || !prior.Present() {
+	return propose(prior, config, t, 0)
+}
+
+func propose(prior, config value.Value, t *adapter.Type, is adapter.Flags) value.Value {
+	if !config.Present() || !prior.Present() && config.Known() {
 		return config
 	}
 	if t.Elem != nil {
-		return proposeElements(prior, config, t)
+		return proposeElements(prior, config, t, is)
 	}
 	return config.Each(func(i int, configured value.Value) value.Value {
 		switch f, was := &t.Fields[i], prior.At(i); {
@@ -24,27 +28,45 @@ func Propose(prior, config value.Value, t *adapter.Type) value.Value {
 			}
 			return was
 		case f.Is&types.Structured != 0:
-			return Propose(was, configured, f.Type)
+			return propose(was, configured, f.Type, f.Is)
 		}
 		return configured
 	})
 }
 
-func proposeElements(prior, config value.Value, t *adapter.Type) value.Value {
-	if !hasComputed(t.Elem) {
+func proposeElements(prior, config value.Value, t *adapter.Type, is adapter.Flags) value.Value {
+	if !hasComputed(t.Elem) && config.Known() {
 		return config
+	}
+	merge := func(j int, elem value.Value) value.Value {
+		if is&adapter.Nested != 0 {
+			elem = spread(elem, t.Elem)
+		}
+		return propose(prior.At(j), elem, t.Elem, 0)
 	}
 	if t.Kind != adapter.SetKind {
 		pairs := counterparts(config, prior, t)
-		return config.Each(func(i int, elem value.Value) value.Value { return Propose(prior.At(pairs[i]), elem, t.Elem) })
+		return config.Each(func(i int, elem value.Value) value.Value {
+			if pairs[i] < 0 {
+				return elem
+			}
+			return merge(pairs[i], elem)
+		})
 	}
 	p := newPairing(prior.Elems, false)
 	proposed := config.Each(func(_ int, elem value.Value) value.Value {
-		j := p.take(elem, func(was value.Value) bool { return couldComeFrom(was, elem, t.Elem) })
-		return Propose(prior.At(j), elem, t.Elem)
+		return merge(p.take(elem, func(was value.Value) bool { return couldComeFrom(was, elem, t.Elem) }), elem)
 	})
 	proposed.Elems = value.SetOf(proposed.Elems).Elems
 	return proposed
+}
+
+// spread turns an unknown object into an object of unknowns, as OpenTofu does with the elements that it merges.
+func spread(v value.Value, t *adapter.Type) value.Value {
+	if v.Kind != value.Unknown {
+		return v
+	}
+	return types.Blank(t).Each(func(int, value.Value) value.Value { return v })
 }
 
 func hasComputed(t *adapter.Type) bool {
