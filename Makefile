@@ -41,3 +41,9 @@ lint:
 # Building these ahead of the tests shows the wait, which go test would hide.
 tools:
 	@$(WHICH) pulumi pulumi-language-yaml terraform-provider-time >/dev/null
+
+## bench: measure against the bridge and the bare provider, and write the figures into the docs (ROWS=REGEXP picks some)
+ROWS := .
+.PHONY: bench
+bench: tools
+	go test ./examples/bench -run '^$$' -bench '$(ROWS)' -benchtime=1x -timeout=60m -write

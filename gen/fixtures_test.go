@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/tfadapt/tfadapt/gen"
+	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
@@ -141,7 +142,7 @@ func save(t *testing.T, in gen.Input, out *gen.Output, dir string) {
 	t.Helper()
 	bind(t, out)
 	for _, f := range out.Files {
-		if !filepath.IsLocal(f.Name) || !f.Generated() {
+		if !filepath.IsLocal(f.Name) || !output.Owns(f.Name, f.Data) {
 			t.Fatalf("%q is outside the folder or not recognized as generated", f.Name)
 		}
 		if strings.HasSuffix(f.Name, ".go") && !bytes.Equal(must(format.Source(f.Data)), f.Data) {
@@ -189,11 +190,11 @@ func TestFixtures(t *testing.T) {
 
 func TestSettingsSchemaIsCurrent(t *testing.T) {
 	const path = "../docs/tfadapt.schema.json"
-	current := gen.File{Data: must(settings.JSONSchema())}
+	current := must(settings.JSONSchema())
 	if *update {
-		write(t, path, current.Data)
+		write(t, path, current)
 	}
-	if !current.Matches(must(os.ReadFile(path))) {
+	if !output.Matches(path, current, must(os.ReadFile(path))) {
 		t.Errorf("%s is stale; run this test with -update", path)
 	}
 }

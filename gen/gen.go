@@ -19,10 +19,18 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/gen/internal/mapping"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
+
+// File is a file's name and contents.
+type File struct {
+	// Name is slash-separated. That of an input stands in messages, and one that ends in .gz is gzipped.
+	Name string
+	Data []byte
+}
 
 // Input is what [Generate] works from.
 type Input struct {
@@ -43,23 +51,6 @@ type Output struct {
 	Lock []byte
 	// Report compares the package with the one in the old lock.
 	Report *Report
-}
-
-// Project is what a caller must know of the settings to find inputs and place outputs.
-type Project struct {
-	// Name and Version are the Pulumi package's, and Provider is the Terraform provider's name.
-	Name, Version, Provider string
-	// Dump and Output are slash-separated, and relative to the folder of the settings.
-	Dump, Output string
-}
-
-// ReadProject reads the settings.
-func ReadProject(file File) (Project, error) {
-	s, err := settings.Read(file.Name, file.Data)
-	if err != nil {
-		return Project{}, err
-	}
-	return Project{Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output}, nil
 }
 
 // Generate returns the generated files. The same input gives the same bytes.
@@ -178,5 +169,5 @@ func schemaFiles(p *model.Package, settingsFile string) ([]File, error) {
 		return nil, fmt.Errorf("%s: %w", settingsFile, err)
 	}
 	err := json.Indent(&indented, compact.Bytes(), "", "\t")
-	return []File{{schemaFile, indented.Bytes()}, {gocode.SchemaFile, text.Gzip(compact.Bytes())}}, err
+	return []File{{output.SchemaFile, indented.Bytes()}, {gocode.SchemaFile, text.Gzip(compact.Bytes())}}, err
 }

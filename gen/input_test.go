@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
+	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
@@ -211,10 +212,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestAProviderMayBeNamedNull(t *testing.T) {
-	project, err := gen.ReadProject(gen.File{Data: []byte("format: 1\nname: null\nprovider:\n")})
-	want := gen.Project{Name: "null", Version: "0.1.0", Provider: "null", Dump: "provider-schema.json", Output: "generated"}
-	if err != nil || project != want {
-		t.Error(project, err)
+	s := must(settings.Read("tfadapt.yaml", []byte("format: 1\nname: null\nprovider:\n")))
+	got := []string{s.Name, s.Version, model.ProviderName(s), s.Dump, s.Output}
+	if diff := cmp.Diff([]string{"null", "0.1.0", "null", "provider-schema.json", "generated"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -1,6 +1,8 @@
 package runtime_test
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,6 +32,31 @@ func TestRuntimeStaysLight(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestArchitecturePageListsPackagesAboveTheirImports(t *testing.T) {
+	page, err := os.ReadFile("../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := map[string]int{}
+	for i, row := range regexp.MustCompile("(?m)^\\| `((?:gen|runtime|templates)[a-z/]*)` \\|").FindAllSubmatch(page, -1) {
+		rows[module+string(row[1])] = i + 1
+	}
+	loaded := load(t, module+"gen/...", module+"templates/...", "./...")
+	if len(rows) != len(loaded)-1 { // This package has no code.
+		t.Errorf("the page lists %d packages of %d", len(rows), len(loaded)-1)
+	}
+	for _, p := range loaded {
+		if rows[p.PkgPath] == 0 && p.PkgPath != module+"runtime" {
+			t.Errorf("the page lacks %s", p.PkgPath)
+		}
+		for path := range p.Imports {
+			if strings.HasPrefix(path, module) && rows[path] <= rows[p.PkgPath] {
+				t.Errorf("%s imports %s, which is not below it", p.PkgPath, path)
+			}
+		}
+	}
 }
 
 // A lifecycle fix must rebuild no generated package.

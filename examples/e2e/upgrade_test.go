@@ -49,7 +49,11 @@ func TestUpgradeAcrossReleases(t *testing.T) {
 
 	s.Use(depot.Release(2))
 	reshape(s)
-	h.Equal(t, "warnings", s.Preview().Expect(nil).Warnings, nil)
+	warnings := s.Preview().Expect(nil).Warnings
+	h.Equal(t, "warnings, for the bucket and the file", len(warnings), 2)
+	for _, warning := range warnings {
+		h.Contains(t, warning, "shape of an earlier release", "pulumi refresh")
+	}
 	var given any
 	noError(t, json.Unmarshal([]byte(last(t, depot.Journal("upgrade bucket"))), &given))
 	expectJSON(t, "state given to the upgrader", given,
@@ -58,6 +62,7 @@ func TestUpgradeAcrossReleases(t *testing.T) {
 	// An up that changes nothing saves the new inputs beside the old outputs. A refresh then saves the new version.
 	s.Up().Expect(nil)
 	s.Refresh().Expect(nil)
+	h.Equal(t, "warnings after a refresh", s.Preview().Warnings, nil)
 	s.Use(depot.Release(3))
 	s.Settled()
 	s.Destroy()

@@ -124,8 +124,15 @@ func (r bucketResource) apply(
 	config tfsdk.Config, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics,
 ) {
 	var b bucket
+	decided := plan
+	decided.Raw, _ = tftypes.Transform(plan.Raw, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+		if !v.IsKnown() {
+			v = tftypes.NewValue(v.Type(), nil)
+		}
+		return v, nil
+	})
 	for name, target := range b.attributes() {
-		diags.Append(config.GetAttribute(ctx, path.Root(name), target)...)
+		diags.Append(decided.GetAttribute(ctx, path.Root(name), target)...)
 	}
 	for i, rule := range b.Rules {
 		if rule.Days == nil {

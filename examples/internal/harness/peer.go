@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -8,14 +10,26 @@ import (
 )
 
 // DynamicBridge returns the path of the real dynamic bridge, at the version that examples/peer pins.
-// Its parameter is the path of a provider's binary, which must be named terraform-provider-NAME.
-func DynamicBridge(t testing.TB) string {
+// Its parameter comes from [ForBridge]. Any flags go to the go command.
+func DynamicBridge(t testing.TB, flags ...string) string {
 	t.Helper()
 	const name = "pulumi-resource-terraform-provider"
-	dir := cached(t, name, nil, func(dir string) error {
-		return goBuild(filepath.Join(tools.Root(), "examples", "peer"), filepath.Join(dir, name), "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic")
+	dir := cached(t, name, flags, func(dir string) error {
+		return goBuild(filepath.Join(tools.Root(), "examples", "peer"), filepath.Join(dir, name),
+			append(flags, "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic")...)
 	})
 	return filepath.Join(dir, name)
+}
+
+// ForBridge returns a provider's binary under a file name with no version, from which the dynamic bridge takes the
+// package's name.
+func ForBridge(t testing.TB, name string) string {
+	t.Helper()
+	binary, file := Provider(t, name, ""), "terraform-provider-"+name
+	dir := cached(t, file, []string{binary}, func(dir string) error {
+		return cmp.Or(os.RemoveAll(dir), os.MkdirAll(dir, 0o755), os.Symlink(binary, filepath.Join(dir, file)))
+	})
+	return filepath.Join(dir, file)
 }
 
 // Bridged returns the example provider under the real static bridge, set to use this folder.

@@ -58,7 +58,12 @@ func (p pin) build(name string) (string, error) {
 			return nil
 		}
 		fmt.Fprintf(os.Stderr, "Building %s %s into %s. This happens once and can take minutes.\n", name, version, dir)
-		if _, err := Run(source, "go", "build", "-ldflags=-s -w", "-o", binary+".partial", p.module+p.command); err != nil {
+		// The Automation API refuses a CLI that does not know its version.
+		flags := "-ldflags=-s -w"
+		if name == "pulumi" {
+			flags += " -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=" + version
+		}
+		if _, err := Run(source, "go", "build", flags, "-o", binary+".partial", p.module+p.command); err != nil {
 			return err
 		}
 		return os.Rename(binary+".partial", binary)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/adopt"
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
 
@@ -60,13 +61,12 @@ func TestStaticPackage(t *testing.T) {
 	in := hinted()
 	in.NoDocs = true
 	out, _ := run(t, in)
-	want := must(txtar.FS(must(txtar.ParseFile("testdata/depot.txtar"))))
-	for name, got := range map[string]string{"tfadapt.yaml": string(out.Settings), "report": out.Report} {
-		expectLines(t, name, []string{got}, string(must(fs.ReadFile(want, name))))
-	}
+	golden(t, "testdata/depot.txtar", "tfadapt.yaml", string(out.Settings))
+	golden(t, "testdata/depot.txtar", "report", out.Report)
 
 	out, schema := run(t, hinted())
-	expectLines(t, "published, and lost", lacks(schema, in.Schema.Data))
+	const inventory = "functions depot:index/getInventory:getInventory outputs "
+	expectLines(t, "published, and lost", lacks(schema, in.Schema.Data), inventory+"properties id type = string", inventory+"required = id")
 	// The names of the schema alone lead to the same settings, with a word on each guess.
 	alone, _ := run(t, bridged())
 	expectLines(t, "settings", []string{string(alone.Settings)}, string(out.Settings))
@@ -79,9 +79,10 @@ func TestRoundTrip(t *testing.T) {
 		t.Run(path[strings.LastIndex(path, "/")+1:], func(t *testing.T) {
 			files := must(txtar.FS(must(txtar.ParseFile(path + ".txtar"))))
 			read := func(name string) gen.File { return gen.File{Name: name, Data: must(fs.ReadFile(files, name))} }
-			project := must(gen.ReadProject(read("tfadapt.yaml")))
+			s := must(settings.Read("tfadapt.yaml", read("tfadapt.yaml").Data))
 			in := adopt.Input{
-				Settings: file("tfadapt.yaml", "format: 1\nname: '"+project.Name+"'\nprovider: '"+project.Provider+"'\n"), Dump: read("provider-schema.json"),
+				Settings: file("tfadapt.yaml", "format: 1\nname: '"+s.Name+"'\nprovider: '"+s.Provider+"'\n"),
+				Dump:     read("provider-schema.json"),
 			}
 			for _, f := range must(gen.Generate(gen.Input{Settings: read("tfadapt.yaml"), Dump: in.Dump, ImportPath: "example.com/p"})).Files {
 				switch f.Name {
@@ -93,10 +94,11 @@ func TestRoundTrip(t *testing.T) {
 			}
 			out, schema := run(t, in)
 			expectLines(t, "published, and lost", lacks(schema, in.Schema.Data))
-			if short, err := fs.ReadFile(files, "adopted.yaml"); err == nil {
+			if _, err := fs.Stat(files, "adopted.yaml"); err == nil {
+				golden(t, path+".txtar", "adopted.yaml", string(out.Settings))
 				in.Mapping = gen.File{}
 				alone, _ := run(t, in)
-				expectLines(t, "settings", []string{string(out.Settings), string(alone.Settings)}, string(short), string(short))
+				expectLines(t, "settings without the mapping", []string{string(alone.Settings)}, string(out.Settings))
 			}
 		})
 	}
@@ -209,7 +211,7 @@ func TestBadInput(t *testing.T) {
 		"empty.json:1: not JSON":               func(in *adopt.Input) { in.Mapping = file("empty.json", "") },
 		"s.json has no name or no tokens":      func(in *adopt.Input) { in.Schema = file("s.json", "null") },
 		"metadata.json has no name":            func(in *adopt.Input) { in.Schema = in.Metadata },
-		"mapping.json is not a Pulumi":         func(in *adopt.Input) { in.Schema = in.Mapping },
+		"mapping.json has no name":             func(in *adopt.Input) { in.Schema = in.Mapping },
 		"provider-schema.json has no name":     func(in *adopt.Input) { in.Schema = in.Dump },
 		"schema.json is a schema or a mapping": func(in *adopt.Input) { in.Metadata = in.Schema },
 		"metadata.json maps no Terraform name": func(in *adopt.Input) { in.Mapping = in.Metadata },

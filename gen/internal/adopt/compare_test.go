@@ -2,12 +2,16 @@ package adopt_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/adopt"
@@ -61,7 +65,10 @@ func run(t *testing.T, in adopt.Input) (*adopt.Output, []byte) {
 	return out, schema
 }
 
-// facts lists what a schema promises to programs, one JSON path and value a line. Prose is left out.
+var outputOrState = regexp.MustCompile(`^ resources \S+ (stateInputs )?properties \S+$`)
+
+// facts lists what a schema promises to programs, one JSON path and value a line. It leaves out prose, and what the
+// bridge repeats from inputs where it has no effect.
 func facts(schema []byte) (lines []string) {
 	var walk func(path string, v any)
 	walk = func(path string, v any) {
@@ -71,6 +78,8 @@ func facts(schema []byte) (lines []string) {
 				_, prose := child.(string)
 				switch {
 				case prose && key == "description", key == "type" && child == "object":
+				case strings.Contains(path, " stateInputs ") && key == "willReplaceOnChanges":
+				case (key == "default" || key == "defaultInfo") && outputOrState.MatchString(path):
 				case prose && key == "deprecationMessage":
 					lines = append(lines, path+" deprecated")
 				default:
@@ -111,6 +120,20 @@ func expectLines(t *testing.T, what string, got []string, want ...string) {
 	if !slices.Equal(got, want) {
 		t.Errorf("%s:\n%s\nwant:\n%s", what, strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
+}
+
+var update = flag.Bool("update", false, "rewrite the expected files")
+
+// golden compares got with a file in an archive.
+func golden(t *testing.T, path, name, got string) {
+	t.Helper()
+	archive := must(txtar.ParseFile(path))
+	want := &archive.Files[slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == name })].Data
+	if *update {
+		*want = []byte(got)
+		must(0, os.WriteFile(path, txtar.Format(archive), 0o644))
+	}
+	expectLines(t, name, []string{got}, string(*want))
 }
 
 func contains(t *testing.T, text string, parts ...string) {

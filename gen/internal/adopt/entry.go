@@ -111,7 +111,7 @@ func (a *adopter) adoptEntry(e *model.Entry, m *member) {
 }
 
 func (o object) only(keep func(property) bool) object {
-	kept := object{o.token, map[string]property{}}
+	kept := object{token: o.token, properties: map[string]property{}}
 	for name, p := range o.properties {
 		if keep(p) {
 			kept.properties[name] = p

@@ -111,9 +111,9 @@ func resemblances(m *member, holders map[string][]*model.Entry, pkg string) (can
 			continue
 		case whole == full, whole == letters(rest), whole == letters(pkg+rest), letters(pkg)+whole == full:
 			c.name = sameName
-		case strings.HasSuffix(stem(full), stem(name)):
+		case strings.HasSuffix(stem(full), stem(name)), rest != "" && strings.HasSuffix(name, letters(rest)):
 			c.name = sameEnding
-		case n < 3: //nolint:mnd // Nearly everything has a name and an ID.
+		case n < 3: // Nearly everything has a name and an ID.
 			continue
 		}
 		if c.score = c.name + float64(n)/float64(size+len(e.Object.Fields)-n); c.score >= enough {

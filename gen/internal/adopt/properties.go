@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/runtime/adapter"
@@ -66,10 +68,13 @@ func (ed *editor) adoptObject(o *model.Object, at level) {
 		})
 	}
 	for _, name := range sortedKeys(at.properties) {
-		// The bridge lists an `id` for every data source, whether or not it has one.
-		if !paired[name] && (name != "id" || at.prefix != "") {
-			ed.note(unserved, fmt.Sprintf("%s: the property %s matches nothing in the dump, which may be of an earlier release. If it has a Terraform name",
-				at.token, name), ed.setting(name, "properties", at.prefix+"NAME", "name"))
+		switch {
+		case paired[name]:
+		case name == "id" && at.prefix == "":
+			ed.note(differs, at.token+" has no `id`. The bridge lists one for every data source, even where the provider has none", "")
+		default:
+			const problem = "%s: the property %s matches nothing in the dump, which may be of an earlier release. If it has a Terraform name"
+			ed.note(unserved, fmt.Sprintf(problem, at.token, name), ed.setting(name, "properties", at.prefix+"NAME", "name"))
 		}
 	}
 }
@@ -108,9 +113,7 @@ func (fe *fieldEditor) adoptProperty(pair pairing, at level) {
 	if p.WillReplaceOnChanges && !fe.noDocs {
 		fill(fe.editor, &fe.given.WillReplace, true)
 	}
-	if len(p.Language) > 0 {
-		fe.report(differs, "had settings for single languages", "", "")
-	}
+	fe.adoptLanguages(&fe.given.Language, p.Language)
 	if fe.override.ForceNew != nil {
 		fe.report(unrecovered, "had the bridge's ForceNew. The provider now decides, and programs can use replaceOnChanges", "", "")
 	}
@@ -124,8 +127,18 @@ func (fe *fieldEditor) adoptProperty(pair pairing, at level) {
 		fe.adoptRequired(p, top)
 	}
 	if o := fe.Type.Leaf().Object; o != nil && inner != nil {
+		fe.adoptLanguages(&fe.given.TypeLanguage, inner.language)
 		fe.places = append(fe.places, place{fe.entry, fe.Field, fe.path, model.Token(inner.token)})
 		fe.adoptObject(o, level{object: *inner, prefix: fe.path + ".", override: fe.override, known: at.known[fe.Name].inside()})
+	}
+}
+
+func (ed *editor) adoptLanguages(given *map[string]json.RawMessage, published map[string]schema.RawMessage) {
+	for language, options := range published {
+		if (*given)[language] == nil {
+			put(given, language, json.RawMessage(options))
+			ed.edits++
+		}
 	}
 }
 
@@ -217,9 +230,7 @@ func (fe *fieldEditor) adoptRequired(p property, top bool) {
 			fe.report(unrecovered, "is optional, though the provider requires it, so the bridge computed it. Set it in a "+fe.hook()+" hook, or", "default", "VALUE")
 		}
 	}
-	if p.output && fe.Has(adapter.WriteOnly) {
-		fe.report(differs, "is write-only, and so no longer an output", "", "")
-	} else if p.output {
+	if p.output {
 		wantFlag(fe, "alwaysSet", &fe.given.AlwaysSet, fe.AlwaysSet, p.alwaysSet)
 	}
 }

@@ -38,6 +38,7 @@ type member struct {
 type object struct {
 	token      string
 	properties map[string]property
+	language   map[string]schema.RawMessage
 }
 
 type property struct {
@@ -99,7 +100,7 @@ func readSchema(file gen.File) (*published, error) {
 }
 
 func join(token string, inputs, outputs *schema.ObjectTypeSpec) object {
-	o := object{token, map[string]property{}}
+	o := object{token: token, properties: map[string]property{}}
 	for name, spec := range cmp.Or(outputs, &schema.ObjectTypeSpec{}).Properties {
 		o.properties[name] = property{PropertySpec: spec, output: true, alwaysSet: slices.Contains(outputs.Required, name)}
 	}
@@ -142,7 +143,9 @@ func (p *published) unwrap(t schema.TypeSpec) (layers []string, inner *object, n
 			if named.Enum != nil {
 				return append(layers, named.Type), nil, true
 			}
-			return append(layers, "object"), new(join(token, &named.ObjectTypeSpec, &named.ObjectTypeSpec)), narrowed
+			o := join(token, &named.ObjectTypeSpec, &named.ObjectTypeSpec)
+			o.language = named.Language
+			return append(layers, "object"), &o, narrowed
 		case t.Ref != "":
 			return append(layers, strings.ToLower(strings.TrimPrefix(t.Ref, "pulumi.json#/"))), nil, narrowed
 		case len(t.OneOf) > 0:

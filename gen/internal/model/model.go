@@ -100,6 +100,8 @@ type Object struct {
 	GoName string
 	// Path is where the object first stands, as the settings spell it.
 	Path string
+	// Language has the type's settings for SDKs.
+	Language map[string]json.RawMessage
 
 	// name is the last part of the token, or what it would be.
 	name string

@@ -62,7 +62,7 @@ func (s *shaper) object(o *Object, prefix string, pinned lock.Properties) {
 		s.field(o, f, given, pinned[f.Name], func(key string) []string { return s.at("properties", path, key) })
 		if leaf := f.Type.Leaf(); leaf.Object != nil {
 			child := leaf.Object
-			child.hidden, child.given = o.hidden || given.Omit, given.TypeName
+			child.hidden, child.given, child.Language = o.hidden || given.Omit, given.TypeName, given.TypeLanguage
 			pin := pinned[f.Name].Type.Object()
 			if child.given == "" && !child.hidden {
 				child.pinned = pin
@@ -116,6 +116,7 @@ func (s *shaper) field(o *Object, f *Field, given settings.Property, pinned lock
 	}
 	require(!given.Omit || !f.Has(adapter.Required) || f.Default != nil, "omit", "an input that is optional or has a default, or an output,")
 	require(given.TypeName == "" || f.Type.Leaf().Object != nil, "typeName", "an object or a collection of objects")
+	require(given.TypeLanguage == nil || f.Type.Leaf().Object != nil, "typeLanguage", "an object or a collection of objects")
 	require(given.Required == nil || f.IsInput(), "required", "an input")
 	if name := given.TypeName; name != "" && !identifier.MatchString(name) {
 		s.checkToken(name, at("typeName"))
@@ -153,7 +154,7 @@ func (s *shaper) intern(o *Object, holder string) *Object {
 	if o.given != "" {
 		holder = "" // One name from the settings joins objects under any fields.
 	}
-	key := fmt.Appendf(nil, "%t %t %q %q %q\n", o.Tuple, o.hidden, holder, o.given, o.pinned)
+	key := fmt.Appendf(nil, "%t %t %q %q %q %q\n", o.Tuple, o.hidden, holder, o.given, o.pinned, o.Language)
 	for _, f := range o.Fields {
 		key = f.AppendKey(key, func(child *Object) string { return strconv.Itoa(child.id) })
 		key = fmt.Appendln(key, f.Demanded, f.AlwaysSet, f.Integer, f.WillReplace, f.OwnDescription, f.OwnDeprecation, f.Language)

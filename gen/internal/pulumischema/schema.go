@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,9 +33,7 @@ func Spec(p *model.Package) *schema.PackageSpec {
 	for _, language := range []string{"csharp", "go", "nodejs", "python"} {
 		spec.Language[language] = schema.RawMessage(`{"respectSchemaVersion":true}`)
 	}
-	for language, settings := range s.Language {
-		spec.Language[language] = schema.RawMessage(settings)
-	}
+	maps.Copy(spec.Language, languages(s.Language))
 	members := memberNames(p)
 	provider(spec, p, members)
 	for _, e := range p.Entries {
@@ -107,9 +106,10 @@ func demanded(f *model.Field) bool  { return f.Demanded }
 func alwaysSet(f *model.Field) bool { return f.AlwaysSet }
 
 var (
-	inputs  = view{has: (*model.Field).IsInput, requires: demanded, input: true}
-	outputs = view{has: func(f *model.Field) bool { return !f.Has(adapter.WriteOnly) }, requires: alwaysSet}
-	lookup  = view{has: outputs.has, requires: func(*model.Field) bool { return false }}
+	inputs = view{has: (*model.Field).IsInput, requires: demanded, input: true}
+	// outputs has write-only attributes too, which are always null, so that one that turns write-only breaks no build.
+	outputs = view{has: always, requires: alwaysSet}
+	lookup  = view{has: always, requires: func(*model.Field) bool { return false }}
 	nested  = view{has: always, requires: func(f *model.Field) bool { return f.Demanded || f.AlwaysSet }, input: true}
 )
 
@@ -155,7 +155,7 @@ func (w *writer) function(deprecation string) schema.FunctionSpec {
 }
 
 func (w *writer) object(o *model.Object, v view) *schema.ObjectTypeSpec {
-	spec := &schema.ObjectTypeSpec{Type: "object", Properties: map[string]schema.PropertySpec{}}
+	spec := &schema.ObjectTypeSpec{Type: "object", Properties: map[string]schema.PropertySpec{}, Language: languages(o.Language)}
 	for _, f := range o.Fields {
 		if !f.IsProperty() || !v.has(f) {
 			continue
@@ -166,13 +166,7 @@ func (w *writer) object(o *model.Object, v view) *schema.ObjectTypeSpec {
 		}
 		p := schema.PropertySpec{
 			TypeSpec: *w.typeOf(f, t), Secret: f.Has(adapter.Sensitive), WillReplaceOnChanges: f.WillReplace && v.input,
-			Description: w.description(f.Doc, o), DeprecationMessage: w.deprecation(f.Doc, o),
-		}
-		for language, settings := range f.Language {
-			if p.Language == nil {
-				p.Language = map[string]schema.RawMessage{}
-			}
-			p.Language[language] = schema.RawMessage(settings)
+			Description: w.description(f.Doc, o), DeprecationMessage: w.deprecation(f.Doc, o), Language: languages(f.Language),
 		}
 		// An SDK copies defaults into inputs, where a credential must never be. The runtime applies them in any case.
 		if f.Default != nil && v.input && !p.Secret {
@@ -185,6 +179,17 @@ func (w *writer) object(o *model.Object, v view) *schema.ObjectTypeSpec {
 	}
 	slices.Sort(spec.Required)
 	return spec
+}
+
+func languages(given map[string]json.RawMessage) map[string]schema.RawMessage {
+	if len(given) == 0 {
+		return nil
+	}
+	all := make(map[string]schema.RawMessage, len(given))
+	for language, settings := range given {
+		all[language] = schema.RawMessage(settings)
+	}
+	return all
 }
 
 func setDefault(p *schema.PropertySpec, d *adapter.Default) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
+	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
@@ -21,7 +22,7 @@ func Dump(ctx context.Context, o probe.Options, path string, status io.Writer) e
 	r, err := Open()
 	if errors.Is(err, ErrNoRepo) {
 		name, _ := probe.NameOf(o.Binary)
-		r = &Repo{Project: gen.Project{Provider: cmp.Or(name, "provider"), Dump: DumpFile}}
+		r = &Repo{Provider: cmp.Or(name, "provider"), Dump: DumpFile}
 	} else if err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]fi
 		change.New = text.Gzip(change.New)
 	}
 	r.Input.Dump = gen.File{Name: filepath.ToSlash(path), Data: change.New}
-	if change.Old != nil && r.Input.Dump.Matches(change.Old) {
+	if change.Old != nil && output.Matches(path, change.New, change.Old) {
 		return nil, nil
 	}
 	return []files.Change{change}, nil

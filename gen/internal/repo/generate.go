@@ -14,6 +14,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
+	"github.com/tfadapt/tfadapt/gen/internal/output"
 )
 
 // Plan is what would bring the repo up to date.
@@ -49,28 +50,28 @@ func (r *Repo) Plan() (*Plan, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case saved != nil && f.Matches(saved):
-		case len(saved) > 0 && !(gen.File{Name: f.Name, Data: saved}).Generated():
+		case saved != nil && output.Matches(f.Name, f.Data, saved):
+		case len(saved) > 0 && !output.Owns(f.Name, saved):
 			return nil, fmt.Errorf("%s is in the way, and tfadapt did not write it: move it or delete it", path)
 		default:
 			p.Changes = append(p.Changes, files.Change{Path: path, Old: saved, New: f.Data})
 		}
 	}
-	if saved := r.Input.Lock.Data; saved == nil || !(gen.File{Name: LockFile, Data: out.Lock}).Matches(saved) {
+	if saved := r.Input.Lock.Data; saved == nil || !output.Matches(LockFile, out.Lock, saved) {
 		p.Changes = append(p.Changes, files.Change{Path: LockFile, Old: saved, New: out.Lock})
 	}
 	return p, nil
 }
 
 // orphans finds the files in the output folder that an earlier run wrote and this one would not.
-func orphans(output string, wanted []gen.File) (changes []files.Change, err error) {
-	root := os.DirFS(output)
+func orphans(folder string, wanted []gen.File) (changes []files.Change, err error) {
+	root := os.DirFS(folder)
 	err = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case name == "." && errors.Is(err, fs.ErrNotExist):
 			return nil
 		case err != nil:
-			return fmt.Errorf("reading %s: %w", output, err)
+			return fmt.Errorf("reading %s: %w", folder, err)
 		case entry.IsDir() && name != "." && foreign(root, name):
 			return fs.SkipDir
 		}
@@ -78,9 +79,9 @@ func orphans(output string, wanted []gen.File) (changes []files.Change, err erro
 		if kept || !entry.Type().IsRegular() {
 			return nil
 		}
-		path := filepath.Join(output, filepath.FromSlash(name))
+		path := filepath.Join(folder, filepath.FromSlash(name))
 		saved, err := files.Read(path, dump.MaxSize)
-		if err == nil && (files.Staged(name) || gen.File{Name: name, Data: saved}.Generated()) {
+		if err == nil && (files.Staged(name) || output.Owns(name, saved)) {
 			changes = append(changes, files.Change{Path: path, Old: saved})
 		}
 		return nil // What cannot be read is not ours.

@@ -16,6 +16,8 @@ import (
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
+	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
 
 // The files of a repo.
@@ -30,25 +32,32 @@ var ErrNoRepo = errors.New("there is no " + SettingsFile + " here: run this in a
 
 // Repo is the provider repo in the current folder.
 type Repo struct {
-	gen.Project
+	// Name and Version are the Pulumi package's, and Provider is the Terraform provider's name.
+	Name, Version, Provider string
+	// Dump and Output are slash-separated paths.
+	Dump, Output string
 	// Input has no Dump until [Repo.LoadDump].
 	Input gen.Input
 }
 
 // Open reads the settings and the lock.
 func Open() (*Repo, error) {
-	settings, err := ReadFile(SettingsFile)
+	file, err := ReadFile(SettingsFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNoRepo
 	} else if err != nil {
 		return nil, err
 	}
-	r := &Repo{Input: gen.Input{Settings: settings, Lock: gen.File{Name: LockFile}}}
+	s, err := settings.Read(file.Name, file.Data)
+	if err != nil {
+		return nil, err
+	}
+	r := &Repo{
+		Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output,
+		Input: gen.Input{Settings: file, Lock: gen.File{Name: LockFile}},
+	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		r.Input.Progress = progress(os.Stderr)
-	}
-	if r.Project, err = gen.ReadProject(settings); err != nil {
-		return nil, err
 	}
 	if r.Input.Lock.Data, err = files.ReadIfAny(LockFile, dump.MaxSize); err != nil {
 		return nil, err

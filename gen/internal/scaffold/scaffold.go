@@ -19,11 +19,11 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/module"
 
-	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/repo"
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/templates"
 )
 
@@ -60,7 +60,7 @@ func Init(ctx context.Context, o Options, status io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := gen.ReadProject(gen.File{Name: repo.SettingsFile, Data: contents[repo.SettingsFile]}); err != nil {
+	if _, err := settings.Read(repo.SettingsFile, contents[repo.SettingsFile]); err != nil {
 		return fmt.Errorf("--name or --provider would not do in the settings: %w", err)
 	}
 	runtime, err := findRuntime(ctx, o.Runtime)

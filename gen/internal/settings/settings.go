@@ -128,7 +128,8 @@ type Property struct {
 	Description      string          `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
 	Deprecated       string          `json:"deprecated,omitempty" jsonschema:"A deprecation message."`
 
-	Language map[string]json.RawMessage `json:"language,omitempty" jsonschema:"The property's settings for SDKs, by language."`
+	Language     map[string]json.RawMessage `json:"language,omitempty" jsonschema:"The property's settings for SDKs, by language."`
+	TypeLanguage map[string]json.RawMessage `json:"typeLanguage,omitempty" jsonschema:"Its object type's settings for SDKs, by language."`
 }
 
 // Type is another Pulumi type for a number or a string.

@@ -13,7 +13,6 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/plan"
-	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
 // Apply calls ApplyResourceChange for a create, an update or a destroy. With an error, the instance is what the
@@ -52,10 +51,7 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 	case destroying || reply.UnsafeToUseLegacyTypeSystem:
 		return applied, nil
 	}
-	compared := applied.Value
-	if len(p.ignored) > 0 {
-		compared = value.Canonical(plan.Ignore(compared, p.Planned.Value, t, p.ignored, plan.IntoPlan))
-	}
+	compared := p.ignored.Into(plan.IntoPlan, applied.Value, p.Planned.Value, t)
 	if problems := plan.InconsistentResult(p.Planned.Value, compared, t); len(problems) > 0 {
 		return applied, providerBug("inconsistent result after apply", problems)
 	}

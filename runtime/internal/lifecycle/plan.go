@@ -37,7 +37,7 @@ type Plan struct {
 	Replacing []path.Path
 	// Shown is the planned state apart from ignored changes. It decides whether there is anything to do.
 	Shown   value.Value
-	ignored []path.Path
+	ignored *plan.Ignored
 }
 
 // NoOp reports whether there is nothing to apply.
@@ -45,17 +45,11 @@ func (p *Plan) NoOp() bool { return !p.Replace && value.Equal(p.Prior.Value, p.S
 
 // Plan calls PlanResourceChange for a prepared configuration. A null prior plans a create.
 // The plan of a replacement is only for show: applying it would update in place.
-func (s *Session) Plan(ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored []path.Path) (*Plan, error) {
+func (s *Session) Plan(
+	ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored *plan.Ignored,
+) (*Plan, error) {
 	t := r.Encoder
-	if prior.Value.IsNull() {
-		ignored = nil
-	}
-	ignore := func(v value.Value, side plan.Side) value.Value {
-		if len(ignored) == 0 {
-			return v
-		}
-		return value.Canonical(plan.Ignore(v, prior.Value, t, ignored, side))
-	}
+	ignore := func(v value.Value, side plan.Side) value.Value { return ignored.Into(side, v, prior.Value, t) }
 	p := &Plan{Change: link.Change{Prior: prior, Config: ignore(config, plan.IntoConfig)}, ignored: ignored}
 	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change)
 	if err != nil {
@@ -79,9 +73,10 @@ func (s *Session) Plan(ctx context.Context, r *adapter.Resource, prior link.Inst
 	} else {
 		p.Planned.Value = ignore(p.Planned.Value, plan.IntoKnownPlan)
 	}
+	// OpenTofu also replaces for a path that only one side has, even if it leads to a null there.
 	for _, attribute := range requiresReplace {
 		before, after := path.Locate(attribute, prior.Value, t), path.Locate(attribute, p.Shown, t)
-		if prior.Value.Present() && (after.WriteOnly || !value.Equal(before.Value, after.Value)) {
+		if prior.Value.Present() && (after.WriteOnly || before.Missing != after.Missing || !value.Equal(before.Value, after.Value)) {
 			p.Replace, p.Replacing = true, append(p.Replacing, after.Path)
 		}
 	}

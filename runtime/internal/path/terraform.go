@@ -15,6 +15,8 @@ type Place struct {
 	// Value is null where the path leads nowhere, and unknown where it leads into an unknown. A path into a set
 	// gives the set.
 	Value value.Value
+	// Missing says that the path leads nowhere, and not just to a null.
+	Missing bool
 	// WriteOnly says that the path leads to a write-only attribute.
 	WriteOnly bool
 }
@@ -28,6 +30,7 @@ func Locate(from *tftypes.AttributePath, v value.Value, t *adapter.Type) Place {
 			break
 		}
 		i, next, fits := follow(step, v, t)
+		place.Missing = place.Missing || v.Kind != value.Unknown && (!fits || i < 0 || i >= len(v.Elems))
 		if !fits {
 			if v.Kind != value.Unknown {
 				v = value.Value{}

@@ -148,7 +148,7 @@ func Refreshed(inputs, prior, current value.Value, t *adapter.Type) value.Value 
 	if inputs.IsNull() || equivalent(prior, current) {
 		return inputs
 	}
-	fresh := Configurable(current, t)
+	fresh := WithoutEmptyBlocks(Configurable(current, t), t)
 	fresh.Secret = fresh.Secret || inputs.Secret
 	switch {
 	case len(inputs.Elems) == 0 || len(current.Elems) == 0 || (inputs.Kind >= value.Map) != (current.Kind >= value.Map):
@@ -169,6 +169,16 @@ func Refreshed(inputs, prior, current value.Value, t *adapter.Type) value.Value 
 			return inputs.At(given[i])
 		}
 		return Refreshed(inputs.At(given[i]), prior.At(was[i]), value.Canonical(current.At(i)), types.Child(t, i))
+	})
+}
+
+// WithoutEmptyBlocks returns inputs as a program would write them, which leaves out an empty collection of blocks.
+func WithoutEmptyBlocks(inputs value.Value, t *adapter.Type) value.Value {
+	return types.Rewrite(inputs, t, func(f *adapter.Field, v value.Value) value.Value {
+		if f.Is&adapter.Block != 0 && f.Type.Elem != nil && v.Empty() {
+			return value.Value{}
+		}
+		return v
 	})
 }
 

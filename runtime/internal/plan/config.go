@@ -4,6 +4,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
@@ -12,14 +13,15 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Complete returns an object in the form that Terraform sends: absent blocks are empty, and sets are canonical.
+// Complete returns an object in the form that Terraform sends: absent blocks are empty, no block of several is
+// unknown as a whole, and sets are canonical.
 func Complete(v value.Value, t *adapter.Type) value.Value {
 	if t.Kind == adapter.DynamicKind {
 		return value.Canonical(v)
 	}
 	v = v.Each(func(i int, child value.Value) value.Value {
-		if t.Kind == adapter.ObjectKind && child.IsNull() {
-			return absent(&t.Fields[i])
+		if t.Kind == adapter.ObjectKind {
+			child = completeBlocks(child, &t.Fields[i])
 		}
 		return Complete(child, types.Child(t, i))
 	})
@@ -29,14 +31,24 @@ func Complete(v value.Value, t *adapter.Type) value.Value {
 	return v
 }
 
-func absent(f *adapter.Field) value.Value {
+func completeBlocks(v value.Value, f *adapter.Field) value.Value {
 	switch {
-	case f.Is&adapter.Group != 0:
-		return Complete(types.Blank(f.Type), f.Type)
-	case f.Is&adapter.Block != 0 && f.Type.Elem != nil:
+	case f.Is&adapter.Group != 0 && v.IsNull():
+		return types.Blank(f.Type)
+	case f.Is&adapter.Block == 0 || f.Type.Elem == nil:
+		return v
+	case v.IsNull():
 		return value.Value{Kind: types.ValueKind(f.Type)}
+	case !slices.ContainsFunc(v.Elems, func(block value.Value) bool { return block.Kind == value.Unknown }):
+		return v
 	}
-	return value.Value{}
+	// Terraform's language cannot make one block unknown, and the Plugin Framework refuses that. Its inputs can be.
+	return v.Each(func(_ int, block value.Value) value.Value {
+		if block.Kind == value.Unknown {
+			return Configurable(spread(block, f.Type.Elem), f.Type.Elem)
+		}
+		return block
+	})
 }
 
 // WithDefaults fills in the maintainer's defaults. It reads the environment through getenv.

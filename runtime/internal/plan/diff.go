@@ -114,6 +114,7 @@ func (d *differ) compare(s Sides, t *adapter.Type, is adapter.Flags) {
 	case absent(planned) && !absent(prior):
 		d.add(Delete, d.legacy && prior.Zero())
 	case prior.Kind < value.List || planned.Kind < value.List || (prior.Kind >= value.Map) != (planned.Kind >= value.Map),
+		s.Inputs.Kind == value.Unknown,
 		prior.Secret || planned.Secret: // A path below a secret could show its keys.
 		d.add(Update, prior.Empty() && planned.Empty())
 	default:

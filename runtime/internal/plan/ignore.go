@@ -24,6 +24,25 @@ const (
 	IntoKnownPlan
 )
 
+// Ignored is a resource's ignoreChanges. A nil one ignores nothing.
+type Ignored struct {
+	Paths []path.Path
+	// Inputs have their sets in the program's order, which is what an index into a set means.
+	Inputs value.Value
+}
+
+// Into copies the ignored values from prior into v. Sets in the result are canonical.
+func (i *Ignored) Into(side Side, v, prior value.Value, t *adapter.Type) value.Value {
+	if i == nil || len(i.Paths) == 0 || prior.IsNull() {
+		return v
+	}
+	order := i.Inputs
+	if side != IntoConfig {
+		order = Ignore(order, prior, t, i.Paths, IntoConfig) // The plan was made from the ignored values.
+	}
+	return value.Canonical(Ignore(InOrderOf(v, order, t), prior, t, i.Paths, side))
+}
+
 // Ignore copies the values at paths from prior into v. Sets in the result are not canonical.
 //
 // As in Terraform, a last map key is restored or removed; every other step must lead somewhere on both sides.

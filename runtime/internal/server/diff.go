@@ -53,7 +53,7 @@ func (s *Server) planChange(ctx context.Context, req changeRequest) (c change, e
 		return c, err
 	}
 	config = plan.KeepAssetPaths(config, c.prior.Value, t, props.AssetPrefix)
-	c.Plan, err = s.session.Plan(ctx, c.resource, c.prior.Instance, config, c.ignored)
+	c.Plan, err = s.session.Plan(ctx, c.resource, c.prior.Instance, config, &plan.Ignored{Paths: c.ignored, Inputs: c.inputs})
 	return c, err
 }
 
@@ -164,7 +164,8 @@ func diffReply(changes []plan.Change) *pulumirpc.DiffResponse {
 	return reply
 }
 
-// ignoredExcept returns the ignored paths that do not start at a property.
-func (c change) ignoredExcept(property string) []path.Path {
-	return slices.DeleteFunc(slices.Clone(c.ignored), func(p path.Path) bool { return p[0].Key == property })
+// ignoredExcept leaves out the ignored paths that start at a property.
+func (c change) ignoredExcept(property string) *plan.Ignored {
+	paths := slices.DeleteFunc(slices.Clone(c.ignored), func(p path.Path) bool { return p[0].Key == property })
+	return &plan.Ignored{Paths: paths, Inputs: c.inputs}
 }

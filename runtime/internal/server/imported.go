@@ -50,12 +50,7 @@ func (s *Server) importedInputs(ctx context.Context, r *adapter.Resource, object
 			tidy.try(ctx, trial, !isName && (f.Is&adapter.Computed == 0 || tidy.isDefault(ctx, trial, f)))
 		}
 	}
-	return types.Rewrite(tidy.inputs, t, func(f *adapter.Field, v value.Value) value.Value {
-		if f.Is&adapter.Block != 0 && f.Type.Elem != nil && v.Empty() {
-			return value.Value{}
-		}
-		return v
-	})
+	return plan.WithoutEmptyBlocks(tidy.inputs, t)
 }
 
 type tidying struct {

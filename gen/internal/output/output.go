@@ -1,0 +1,40 @@
+// Package output knows the generator's files when it meets them on disk.
+package output
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tfadapt/tfadapt/gen/internal/gocode"
+	"github.com/tfadapt/tfadapt/gen/internal/text"
+)
+
+// SchemaFile is the Pulumi schema, indented for people and SDK generators.
+const SchemaFile = "schema.json"
+
+// maxUnpacked is more than any embedded file can hold.
+const maxUnpacked = 1 << 30
+
+// Matches reports whether saved, the contents of a file on disk, is as good as want. Git may have changed its line
+// endings, and another release of Go may have compressed it differently.
+func Matches(name string, want, saved []byte) bool {
+	if bytes.Equal(want, saved) {
+		return true
+	}
+	if !strings.HasSuffix(name, ".gz") {
+		return bytes.Equal(want, bytes.ReplaceAll(saved, []byte("\r\n"), []byte("\n")))
+	}
+	want, err := text.Gunzip(want, maxUnpacked)
+	if err != nil {
+		return false
+	}
+	got, err := text.Gunzip(saved, len(want)+1)
+	return err == nil && bytes.Equal(got, want)
+}
+
+// Owns reports whether a file, named relative to the output folder, came from the generator and so may be replaced
+// or pruned.
+func Owns(name string, data []byte) bool {
+	return name == SchemaFile || name == gocode.SchemaFile || name == gocode.MappingFile ||
+		strings.HasSuffix(name, "_gen.go") && bytes.HasPrefix(data, []byte(gocode.Header))
+}
