@@ -1,0 +1,147 @@
+package differential
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/tfadapt/tfadapt/examples/differential/script"
+)
+
+var (
+	sdkID     = regexp.MustCompile(`id:"id-\d+"`)
+	typedNull = regexp.MustCompile(`\([^()]*\)null`)
+)
+
+// intended returns OpenTofu's calls as tfadapt should make them. docs/opentofu.md gives the reason for each rule.
+func (c *comparison) intended(r *script.Resource, step int, tofu, pulumi *outcome, calls, got []call) []call {
+	amend := func(rule string, part *string, to string) {
+		if *part != to {
+			*part = to
+			c.tally["intended: "+rule]++
+		}
+	}
+	isValidate := func(c call) bool { return c.Name == "Validate" }
+	if operation := script.Schedule[step]; operation == script.Refresh || operation == script.Destroy {
+		calls = slices.DeleteFunc(calls, isValidate) // Pulumi has no program then.
+	}
+	ignoresAll := slices.Contains(r.Steps[step].Ignore, script.All)
+	firstCreate := slices.IndexFunc(calls, func(c call) bool { return c.Name == "Plan" && c.Prior == "null" })
+	wrote := false
+	for i := range calls {
+		switch call := &calls[i]; {
+		case call.Name == "Upgrade":
+			c.written[r.Name] = cmp.Or(c.written[r.Name], call.Saved)
+			amend("an upgrade alone is not saved", &call.Saved, c.written[r.Name])
+		case i == firstCreate:
+			amend("a replacement is planned without private bytes", &call.Private, "")
+		case call.Name == "Plan" && ignoresAll:
+			amend("ignoring all leaves out SDKv2's id", &call.Config, sdkID.ReplaceAllString(call.Config, "id:null"))
+			if plan := slices.IndexFunc(got, isPlan); plan >= 0 && untyped(call.Config) == untyped(got[plan].Config) {
+				amend("ignoring all gives a null no type", &call.Config, got[plan].Config)
+			}
+		case call.Name == "Apply" || call.Name == "Read":
+			wrote = true
+			if pulumi.reset && tofu.action == "update" {
+				amend("an update gets the old value of an ignored input", &call.Config, got[0].Config)
+			}
+		}
+	}
+	if pulumi.reset && len(got) > 0 {
+		if tofu.action != "replace" {
+			calls = slices.DeleteFunc(calls, isValidate)
+		}
+		calls = append([]call{got[0]}, calls...)
+	}
+	if wrote || pulumi.action == "update" && script.Schedule[step] == script.Up {
+		delete(c.written, r.Name)
+	}
+	if tofu.action == "replace" {
+		return c.withPlannedDelete(calls, got, pulumi)
+	}
+	return calls
+}
+
+func untyped(shown string) string { return typedNull.ReplaceAllString(shown, "null") }
+
+func isPlan(c call) bool { return c.Name == "Plan" }
+
+// withPlannedDelete gives the delete of a replacement a plan of its own, from the saved private bytes.
+func (c *comparison) withPlannedDelete(calls, got []call, pulumi *outcome) []call {
+	deletion := slices.IndexFunc(calls, func(c call) bool { return c.Name == "Apply" && c.Next == "null" })
+	planned := slices.IndexFunc(got, func(c call) bool { return isPlan(c) && c.Config == "null" })
+	if deletion < 0 || planned < 0 {
+		return calls
+	}
+	c.tally["intended: the delete of a replacement is planned"]++
+	first := calls[slices.IndexFunc(calls, isPlan)]
+	calls[deletion].Private = quoted(pulumi.requests[planned].PlannedPrivate)
+	return append(calls, call{Name: "Plan", Config: "null", Prior: first.Prior, Next: "null", Private: first.Private})
+}
+
+// parting names the intended difference, if there is one, after which the two states cannot be compared.
+func (c *comparison) parting(r *script.Resource, step int, tofu, pulumi *outcome, want, got []call) string {
+	i, j := slices.IndexFunc(want, isPlan), slices.IndexFunc(got, isPlan)
+	if i < 0 || j < 0 || pulumi.failure != "" && tofu.failure == "" {
+		return ""
+	}
+	plan := firstPlan(tofu)
+	for _, p := range r.Steps[step].Ignore {
+		prior, inPrior := c.at(r, p, plan.Prior)
+		planned, _ := c.at(r, p, plan.Returned)
+		_, inConfig := c.at(r, p, plan.Config)
+		switch {
+		case want[i] == got[j] && r.SDK != script.SDKv2 && !prior.RawEquals(planned): // OpenTofu undoes SDKv2's too.
+			return "the provider's change to an ignored value is not made"
+		case want[i].Config != got[j].Config && pulumi.reset && (!inPrior || !inConfig):
+			return "the engine resets an input that the state lacks"
+		}
+	}
+	return ""
+}
+
+func firstPlan(o *outcome) script.Request {
+	return o.requests[slices.IndexFunc(o.requests, func(r script.Request) bool { return r.Call == "Plan" })]
+}
+
+// at follows a path through a state or configuration as OpenTofu does.
+func (c *comparison) at(r *script.Resource, p script.Path, packed []byte) (v cty.Value, found bool) {
+	object, err := msgpack.Unmarshal(packed, r.Cty())
+	if p == script.All || err != nil {
+		return object, err == nil
+	}
+	traversal, _ := hclsyntax.ParseTraversalAbs([]byte("it."+p.Terraform), "", hcl.InitialPos)
+	v, problems := traversal.SimpleSplit().Rel.TraverseRel(object)
+	return v, !problems.HasErrors()
+}
+
+// action is the host's, unless it is an update that only marks values as secret and so calls no apply.
+func (c *comparison) action(r *script.Resource, o *outcome) string {
+	if o.action != "update" || o.failure != "" || slices.ContainsFunc(o.requests, func(r script.Request) bool { return r.Call == "Apply" }) {
+		return o.action
+	}
+	plan := firstPlan(o)
+	if !o.onlySecrets && showPacked(c.t, r, plan.Prior) != showPacked(c.t, r, plan.Returned) {
+		return o.action
+	}
+	c.tally["intended: a change of secrecy alone is an update for one host"]++
+	return "noop"
+}
+
+// erratic reports whether the provider gave two answers to one request, as SDKv2 can for set elements of one hash.
+func (c *comparison) erratic(r *script.Resource, requests []script.Request) bool {
+	answers := map[call]string{}
+	for i, asked := range calls(c.t, r, requests) {
+		answer := showPacked(c.t, r, requests[i].Returned)
+		if earlier, repeated := answers[asked]; repeated && earlier != answer {
+			return true
+		}
+		answers[asked] = answer
+	}
+	return false
+}

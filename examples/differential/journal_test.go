@@ -1,0 +1,139 @@
+package differential
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tinylib/msgp/msgp"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/tfadapt/tfadapt/examples/differential/script"
+	"github.com/tfadapt/tfadapt/examples/internal/harness"
+)
+
+// journal is the file in which a provider records its requests.
+type journal struct {
+	t    *testing.T
+	path string
+}
+
+func newJournal(t *testing.T) journal {
+	j := journal{t, filepath.Join(t.TempDir(), "journal")}
+	harness.WriteFile(t, j.path, "")
+	return j
+}
+
+// env also quiets the SDKs, whose logs would take most of the time.
+func (j journal) env() []string {
+	env := []string{"DICE_JOURNAL=" + j.path}
+	for _, logger := range []string{"", "_PROTO", "_FRAMEWORK", "_HELPER_SCHEMA", "_MUX"} {
+		env = append(env, "TF_LOG_SDK"+logger+"=off")
+	}
+	return env
+}
+
+// drain moves the requests to the outcomes of their resources.
+func (j journal) drain(outcomes map[string]*outcome) {
+	for line := range strings.Lines(harness.ReadFile(j.t, j.path)) {
+		var request script.Request
+		check(j.t, json.Unmarshal([]byte(line), &request))
+		o := outcomes[strings.TrimPrefix(request.Type, script.Prefix)]
+		o.requests = append(o.requests, request)
+	}
+	check(j.t, os.Truncate(j.path, 0))
+}
+
+// call is a request in a form that can be compared and read. Only the order of keys and of sets is lost.
+type call struct{ Name, Config, Prior, Next, Private, Saved string }
+
+func quoted(private []byte) string { return strings.Trim(fmt.Sprintf("%q", private), `"`) }
+
+func showPacked(t *testing.T, r *script.Resource, msgpack []byte) string {
+	if len(msgpack) == 0 {
+		return ""
+	}
+	tree, _, err := msgp.ReadIntfBytes(msgpack)
+	check(t, err)
+	return show(t, tree, r.Cty())
+}
+
+func calls(t *testing.T, r *script.Resource, requests []script.Request) (all []call) {
+	unpacked := func(msgpack []byte) string { return showPacked(t, r, msgpack) }
+	for _, request := range requests {
+		c := call{request.Call, unpacked(request.Config), unpacked(request.Prior), unpacked(request.Next), quoted(request.Private), ""}
+		if request.Saved != nil {
+			var tree any
+			decoder := json.NewDecoder(bytes.NewReader(request.Saved))
+			decoder.UseNumber()
+			check(t, decoder.Decode(&tree))
+			c.Saved = fmt.Sprintf("version %d: %s", request.Version, show(t, tree, r.Cty()))
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// show prints decoded msgpack or JSON. Going through cty or tftypes would normalise strings and numbers, merge set
+// elements and fill in missing attributes, and so hide those faults. The type only says where sets and wrappers are.
+func show(t *testing.T, tree any, ty cty.Type) string {
+	if ty == cty.DynamicPseudoType {
+		var typeJSON []byte
+		switch wrapper := tree.(type) {
+		case []any:
+			typeJSON, tree = wrapper[0].([]byte), wrapper[1]
+		case map[string]any:
+			typeJSON, tree = []byte(harness.JSON(wrapper["type"])), wrapper["value"]
+		default:
+			return show(t, tree, cty.String)
+		}
+		actual, err := ctyjson.UnmarshalType(typeJSON)
+		check(t, err)
+		return fmt.Sprintf("(%s)%s", strings.ReplaceAll(harness.JSON(actual), `"`, ""), show(t, tree, actual))
+	}
+	var parts []string
+	switch tree := tree.(type) {
+	case nil:
+		return "null"
+	case string:
+		return fmt.Sprintf("%+q", tree)
+	case float64:
+		return fmt.Sprintf("float(%v)", tree)
+	case *msgp.RawExtension:
+		if tree.Type != 0 {
+			return "?refined"
+		}
+		return "?"
+	case []any:
+		for i, elem := range tree {
+			if ty.IsTupleType() {
+				parts = append(parts, show(t, elem, ty.TupleElementType(i)))
+			} else {
+				parts = append(parts, show(t, elem, ty.ElementType()))
+			}
+		}
+		if ty.IsSetType() {
+			slices.Sort(parts)
+		}
+		return "[" + strings.Join(parts, " ") + "]"
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(tree)) {
+			child := cty.String // SDKv2 adds id and timeouts.
+			if ty.IsMapType() {
+				child = ty.ElementType()
+			} else if ty.IsObjectType() && ty.HasAttribute(key) {
+				child = ty.AttributeType(key)
+			}
+			parts = append(parts, strings.Trim(fmt.Sprintf("%+q", key), `"`)+":"+show(t, tree[key], child))
+		}
+		return "{" + strings.Join(parts, " ") + "}"
+	}
+	return fmt.Sprint(tree)
+}
