@@ -112,7 +112,8 @@ func nestedSets(t *testing.T, c *h.Client) {
 	h.Equal(t, "diff of an inner insertion", c.Diff(created, grown).Diff, h.Diff{"rules[1].ruleLabels[0]": "add"})
 }
 
-const trust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:AssumeRole","Principal":{"Service":"ec2.amazonaws.com"}}]}`
+const trust = `{"Version":"2012-10-17",` +
+	`"Statement":[{"Effect":"Allow","Action":"sts:AssumeRole","Principal":{"Service":"ec2.amazonaws.com"}}]}`
 
 func identity(t *testing.T, c *h.Client) {
 	inputs := h.Props{"name": "auditor", "assumeRolePolicy": trust}

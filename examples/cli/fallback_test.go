@@ -22,9 +22,9 @@ const (
 	facts = "random:index/facts:facts"
 )
 
-// withFallback returns the plugin of testdata, with its fallback "linked" or as a "binary".
+// withFallback returns the plugin beside this file, with its fallback "linked" or as a "binary".
 func withFallback(t *testing.T, setup string) h.Plugin {
-	path := h.Build(t, "examples/cli/testdata/pulumi-resource-random")
+	path := h.Build(t, "examples/cli/pulumi-resource-random")
 	fallback := filepath.Join(t.TempDir(), "fallback")
 	must(t, os.Symlink(path, fallback))
 	return h.Plugin{Name: "random", Path: path}.Serving(h.Provider(t, "random", "")).With("SETUP="+setup, "TFADAPT_RANDOM_FALLBACK="+fallback)

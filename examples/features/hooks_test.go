@@ -19,7 +19,8 @@ import (
 const note = "depot:index/note:Note"
 
 func start(t *testing.T, folder string, hooks ...adapter.Hook) *plugintest.Plugin {
-	return plugintest.Start(t, &depot.Package, provider.Linked6(server.Server(server.Latest)), plugintest.Properties{"directory": folder}, hooks...)
+	return plugintest.Start(t, &depot.Package, provider.Linked6(server.Server(server.Latest)),
+		plugintest.Properties{"directory": folder}, hooks...)
 }
 
 func TestEachHook(t *testing.T) {

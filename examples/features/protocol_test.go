@@ -23,7 +23,8 @@ func TestWriteOnlyPassword(t *testing.T) {
 	t.Parallel()
 	pg := h.StartPostgres(t)
 	logsIn := func(password string) bool {
-		db, err := sql.Open("postgres", fmt.Sprintf("host=127.0.0.1 port=%s user=app password=%s dbname=postgres sslmode=disable", pg.Port, password))
+		db, err := sql.Open("postgres",
+			fmt.Sprintf("host=127.0.0.1 port=%s user=app password=%s dbname=postgres sslmode=disable", pg.Port, password))
 		noError(t, err)
 		defer db.Close()
 		return db.PingContext(t.Context()) == nil
@@ -98,7 +99,8 @@ resources:
     options: {aliases: ["urn:pulumi:test::test::depot:index/note:Note::memo"]}
 outputs: {shown: "${memo.PROPERTY}"}
 `
-	h.Fails(t, s.Program(aliased, "TYPE", "Lease", "PROPERTY", "holder").Try("preview").Err, "cannot convert the saved depot_note", "remove the alias")
+	h.Fails(t, s.Program(aliased, "TYPE", "Lease", "PROPERTY", "holder").Try("preview").Err,
+		"cannot convert the saved depot_note", "remove the alias")
 
 	s.Program(aliased, "TYPE", "Document", "PROPERTY", "content").Up().Expect(h.Ops{"memo": "update"})
 	h.Equal(t, "the output", s.Outputs()["shown"], any("hello"))
@@ -128,7 +130,8 @@ outputs: {year: "${parsed.year}", exists: "${exists.result}"}
 	h.Fails(t, err, "timestamp: ", "RFC3339")
 	_, err = c.TryInvoke(parse, nil)
 	h.Fails(t, err, "timestamp", "required")
-	h.Equal(t, "a secret argument makes the result secret", h.IsSecret(c.Invoke(parse, h.Props{"timestamp": h.Secret("2023-07-25T23:43:16Z")})["year"]), true)
+	h.Equal(t, "a secret argument makes the result secret",
+		h.IsSecret(c.Invoke(parse, h.Props{"timestamp": h.Secret("2023-07-25T23:43:16Z")})["year"]), true)
 }
 
 func TestEphemeralResultsAreSecret(t *testing.T) {

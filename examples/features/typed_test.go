@@ -51,7 +51,8 @@ func TestTypedAdaptersOfEveryKind(t *testing.T) {
 	noError(t, local.GetFileAdapter{Provider: p}.Read(ctx, &read))
 	h.Equal(t, "content", read.Content.Get(), "hello")
 
-	noError(t, local.InvokeCommandAdapter{Provider: p}.Invoke(ctx, &local.InvokeCommand{Command: text("rm"), Arguments: adapter.ListOf(text(name))}))
+	noError(t, local.InvokeCommandAdapter{Provider: p}.Invoke(ctx,
+		&local.InvokeCommand{Command: text("rm"), Arguments: adapter.ListOf(text(name))}))
 	gone, err := files.Read(ctx, change.New)
 	noError(t, err)
 	h.Equal(t, "the file is gone", gone == nil, true)

@@ -19,7 +19,9 @@ type dynamic struct {
 }
 
 func newDynamic(t *testing.T, binaries map[string]string) *dynamic {
-	d := &dynamic{t: t, Stack: h.NewStack(t), schemas: map[string]string{}, bridge: h.Plugin{Name: "terraform-provider", Path: h.DynamicBridge(t)}}
+	d := &dynamic{
+		t: t, Stack: h.NewStack(t), schemas: map[string]string{}, bridge: h.Plugin{Name: "terraform-provider", Path: h.DynamicBridge(t)},
+	}
 	for name, binary := range binaries {
 		d.schemas[name] = d.Run("package", "get-schema", d.bridge.Path, binary)
 	}

@@ -117,7 +117,8 @@ func TestGeneratedGoSDK(t *testing.T) {
 	}
 	d := h.NewDepot(t)
 	h.Equal(t, "outputs", deploy(t, d.Linked(), nil, filepath.Join(dir, "program")), map[string]output{
-		"days": {Value: 40.0}, "site": {Value: "south"}, "content": {Value: h.Props{"some_key": h.List{1.0, "a"}}}, "buckets": {Value: h.List{"logs"}},
+		"days": {Value: 40.0}, "site": {Value: "south"}, "content": {Value: h.Props{"some_key": h.List{1.0, "a"}}},
+		"buckets":   {Value: h.List{"logs"}},
 		"directory": {Value: d.Dir, Secret: true},
 	})
 	h.Equal(t, "buckets", d.Names("bucket"), []string{"logs"})

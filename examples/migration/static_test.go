@@ -155,7 +155,8 @@ func TestFromTheStaticBridgeAndBack(t *testing.T) {
 
 	// The bridge replaced a resource with a given name by deleting it first, and one with an automatic name the other way.
 	s.Use(adopted)
-	replaced := s.Edit("name: bare", "name: plain").Edit("tags:", "region: west\n      tags:").Up().Expect(h.Ops{"bare": "replace", "bucket": "replace"})
+	replaced := s.Edit("name: bare", "name: plain").Edit("tags:", "region: west\n      tags:").Up().
+		Expect(h.Ops{"bare": "replace", "bucket": "replace"})
 	h.Equal(t, "deleted first", []bool{replaced.DeletedFirst("bare"), replaced.DeletedFirst("bucket")}, []bool{true, false})
 	s.Destroy()
 	for _, kind := range []string{"file", "document", "bucket", "lease"} {

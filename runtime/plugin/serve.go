@@ -46,11 +46,11 @@ func run(c *config, args []string) error {
 	}
 	c.Engine, c.LogLevel, c.Logs, c.LogsToEngine = flags.Arg(0), logLevel(*verbosity), os.Stderr, true
 	if name := os.Getenv("TF_LOG_PATH"); name != "" && c.LogLevel != "" {
-		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600) //nolint:gosec // The user names the file.
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
 			return fmt.Errorf("TF_LOG_PATH: %w", err)
 		}
-		defer file.Close() //nolint:errcheck // Logs only.
+		defer file.Close()
 		c.Logs, c.LogsToEngine = file, false
 	}
 

@@ -58,7 +58,8 @@ func main() {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetVersionTemplate("tfadapt {{.Version}}\n")
-	root.AddCommand(initCommand(), dumpCommand(), generateCommand(), checkCommand(), diffCommand(), adoptCommand(), packageCommand(), &cobra.Command{
+	root.AddCommand(initCommand(), dumpCommand(), generateCommand(), checkCommand(), diffCommand(), adoptCommand(), packageCommand())
+	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Example: "  tfadapt version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "tfadapt", root.Version) },
 	})

@@ -76,7 +76,8 @@ func Run(in Input) (*Output, error) {
 		_, err = pulumischema.Bind(pulumischema.Spec(p))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\nNothing was changed. What you set in %s yourself stays, so mend this there and adopt again", err, in.Settings.Name)
+		return nil, fmt.Errorf("%w\nNothing was changed. What you set in %s yourself stays, so mend this there and adopt again",
+			err, in.Settings.Name)
 	}
 	out := &Output{Report: a.report(p)}
 	after, err := a.yaml()
@@ -99,7 +100,8 @@ func read(in Input) (a *adopter, err error) {
 		return nil, err
 	}
 	if a.spec.Name != a.Settings.Name {
-		return nil, fmt.Errorf("%s is the schema of the package %q, but this repo's is %q: check the path, or run `tfadapt init` with that --name",
+		return nil, fmt.Errorf(
+			"%s is the schema of the package %q, but this repo's is %q: check the path, or run `tfadapt init` with that --name",
 			in.Schema.Name, a.spec.Name, a.Settings.Name)
 	}
 	if a.hints, err = readHints(in.Metadata, in.Mapping, a.spec.Name); err != nil {

@@ -70,7 +70,8 @@ func TestStaticPackage(t *testing.T) {
 	// The names of the schema alone lead to the same settings, with a word on each guess.
 	alone, _ := run(t, bridged())
 	expectLines(t, "settings", []string{string(alone.Settings)}, string(out.Settings))
-	contains(t, alone.Report, `depot:storage/textFile:TextFile is taken to be resource "depot_file"`, `the property body is taken to be "content"`)
+	contains(t, alone.Report, `depot:storage/textFile:TextFile is taken to be resource "depot_file"`,
+		`the property body is taken to be "content"`)
 }
 
 // Whatever settings made a package, its schema and mapping must lead back to it.

@@ -40,7 +40,9 @@ func fresh(name string) adopt.Input {
 
 func generate(t *testing.T, settings, dump gen.File, lock []byte) (schema, newLock []byte) {
 	t.Helper()
-	out, err := gen.Generate(gen.Input{Settings: settings, Dump: dump, Lock: gen.File{Name: "tfadapt.lock", Data: lock}, ImportPath: "example.com/p"})
+	out, err := gen.Generate(gen.Input{
+		Settings: settings, Dump: dump, Lock: gen.File{Name: "tfadapt.lock", Data: lock}, ImportPath: "example.com/p",
+	})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, settings.Data)
 	}

@@ -14,8 +14,9 @@ import (
 
 // sections has each kind's key in the settings, and its qualifier in patterns.
 var sections = [...]struct{ key, qualifier string }{
-	model.Resource: {"resources", "resource."}, model.DataSource: {"dataSources", "data."}, model.Ephemeral: {"ephemeralResources", "ephemeral."},
-	model.Function: {"functions", "function."}, model.Action: {"actions", "action."}, model.Config: {key: "config"},
+	model.Resource: {"resources", "resource."}, model.DataSource: {"dataSources", "data."},
+	model.Ephemeral: {"ephemeralResources", "ephemeral."},
+	model.Function:  {"functions", "function."}, model.Action: {"actions", "action."}, model.Config: {key: "config"},
 }
 
 func pattern(e *model.Entry) string { return sections[e.Kind].qualifier + e.Name }
@@ -187,7 +188,8 @@ func (a *adopter) autoNamed(e *model.Entry, m *member) (fields []string, open bo
 // isSDK reports whether the bridge's SDKv2 flavour served a resource. It alone hides an `id` that can be set.
 func (a *adopter) isSDK(e *model.Entry) bool {
 	block := a.Dump.Resources[e.Name].Block
-	return !a.isDynamic() && block != nil && block.Attributes["id"] != nil && block.Attributes["id"].Optional && block.Attributes["id"].Computed
+	return !a.isDynamic() && block != nil && block.Attributes["id"] != nil &&
+		block.Attributes["id"].Optional && block.Attributes["id"].Computed
 }
 
 func (p *published) isDynamic() bool { return p.spec.Parameterization != nil }
@@ -248,7 +250,8 @@ func (ed *editor) adoptLifecycle(m *member) {
 	}
 	ed.renaming = ed.edits > edits
 	if len(fields) > 1 {
-		ed.note(unrecovered, fmt.Sprintf("%s: the bridge named %q automatically, and only one can be. Fill the others in a BeforeCheck hook", e, fields), "")
+		ed.note(unrecovered,
+			fmt.Sprintf("%s: the bridge named %q automatically, and only one can be. Fill the others in a BeforeCheck hook", e, fields), "")
 	}
 
 	// The two orders differ only for what can be named automatically.
@@ -260,6 +263,7 @@ func (ed *editor) adoptLifecycle(m *member) {
 		fill(ed, &ed.given.Replace, order)
 	}
 	if id := e.Object.Field("id"); id == nil && ed.given.ID == nil && !ed.isDynamic() && !ed.withoutID[e.Name] {
-		ed.note(unrecovered, fmt.Sprintf("%s has no `id`, so the bridge may have had a ComputeID. Write an ID hook, or", e), ed.setting("[ATTRIBUTE]", "id"))
+		ed.note(unrecovered, fmt.Sprintf("%s has no `id`, so the bridge may have had a ComputeID. Write an ID hook, or", e),
+			ed.setting("[ATTRIBUTE]", "id"))
 	}
 }

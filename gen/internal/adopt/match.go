@@ -81,7 +81,8 @@ func (a *adopter) match(p *model.Package) {
 	for _, m := range a.members {
 		if !taken[m] {
 			section := map[bool]string{true: "resources", false: "dataSources"}[m.isResource]
-			a.noteOnce(unserved, m.token+" matches nothing in the dump. If it is hand-written, serve it through plugin.WithFallback; if it has a Terraform name",
+			a.noteOnce(unserved, m.token+" matches nothing in the dump. If it is hand-written, serve it through plugin.WithFallback; "+
+				"if it has a Terraform name",
 				setting(fmt.Sprintf("%q", m.token), section, "NAME", "token"))
 		}
 	}

@@ -46,12 +46,14 @@ func (a *adopter) pair(e *model.Entry, o *model.Object, at level) map[*model.Fie
 	round(false, func(f *model.Field, name string) bool { return f.Pulumi == name && !f.IsID })
 	round(false, func(f *model.Field, name string) bool { return letters(f.Name) == letters(name) })
 	round(false, func(f *model.Field, name string) bool {
-		return f.Type.IsSequence() && slices.Contains([]string{letters(inflector.Pluralize(f.Name)), letters(inflector.Singularize(f.Name))}, letters(name))
+		return f.Type.IsSequence() &&
+			slices.Contains([]string{letters(inflector.Pluralize(f.Name)), letters(inflector.Singularize(f.Name))}, letters(name))
 	})
 	// The bridge calls a settable `id` after its type or its provider.
 	round(false, func(f *model.Field, name string) bool {
 		owner, isID := strings.CutSuffix(letters(name), "id")
-		return f.IsID && isID && !a.isSDK(e) && (owner == "resource" || strings.HasSuffix(letters(e.Name), owner) || owner == letters(a.spec.Name))
+		return f.IsID && isID && !a.isSDK(e) &&
+			(owner == "resource" || strings.HasSuffix(letters(e.Name), owner) || owner == letters(a.spec.Name))
 	})
 	if a.hasMapping {
 		return pairs

@@ -163,7 +163,8 @@ func (fe *fieldEditor) adoptType(published []string) (reshaped bool) {
 			return reshaped
 		}
 	}
-	fe.report(differs, fmt.Sprintf("was published as %s, and is %s", strings.Join(published, " of "), strings.Join(layersOf(fe.Field), " of ")), "", "")
+	fe.report(differs, fmt.Sprintf("was published as %s, and is %s",
+		strings.Join(published, " of "), strings.Join(layersOf(fe.Field), " of ")), "", "")
 	return reshaped
 }
 
@@ -193,7 +194,8 @@ func (fe *fieldEditor) adoptDefault(p property) {
 		value, env = d.Value, d.EnvVars
 	}
 	if asset := fe.override.Asset; asset != nil && (asset.Kind%2 == 1 || asset.HashField != "") {
-		fe.report(unrecovered, "passed the provider an asset's content or hash, and now passes its path. Convert it in a "+fe.hook()+" hook", "", "")
+		fe.report(unrecovered,
+			"passed the provider an asset's content or hash, and now passes its path. Convert it in a "+fe.hook()+" hook", "", "")
 	}
 	switch kind := fe.Type.Kind; {
 	case value == nil && len(env) == 0:
@@ -227,7 +229,8 @@ func (fe *fieldEditor) adoptRequired(p property, top bool) {
 	if p.input && fe.IsInput() {
 		wantFlag(fe, "required", &fe.given.Required, fe.Demanded, p.demanded)
 		if !p.demanded && fe.Has(adapter.Required) && fe.Default == nil && !fe.AutoNamed {
-			fe.report(unrecovered, "is optional, though the provider requires it, so the bridge computed it. Set it in a "+fe.hook()+" hook, or", "default", "VALUE")
+			fe.report(unrecovered, "is optional, though the provider requires it, so the bridge computed it. Set it in a "+fe.hook()+" hook, or",
+				"default", "VALUE")
 		}
 	}
 	if p.output {

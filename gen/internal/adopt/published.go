@@ -91,7 +91,9 @@ func readSchema(file gen.File) (*published, error) {
 			f.Outputs = f.ReturnType.ObjectTypeSpec
 		}
 		if token != p.config.token+"/terraformConfig" {
-			p.members = append(p.members, &member{description: f.Description, deprecation: f.DeprecationMessage, object: join(token, f.Inputs, f.Outputs)})
+			p.members = append(p.members, &member{
+				description: f.Description, deprecation: f.DeprecationMessage, object: join(token, f.Inputs, f.Outputs),
+			})
 		}
 	}
 	slices.SortFunc(p.members, func(a, b *member) int { return cmp.Compare(a.token, b.token) })
@@ -120,7 +122,8 @@ func (p *published) joinTwin(old *member) bool {
 	}
 	words := strings.Fields(old.deprecation)
 	for _, m := range p.members {
-		named := len(words) > 0 && strings.ReplaceAll(m.token, ":", ".") == strings.ReplaceAll(strings.TrimSuffix(words[len(words)-1], "."), ":", ".")
+		named := len(words) > 0 &&
+			strings.ReplaceAll(m.token, ":", ".") == strings.ReplaceAll(strings.TrimSuffix(words[len(words)-1], "."), ":", ".")
 		if m != old && m.isResource == old.isResource && (named || slices.Contains(m.aliases, old.token)) &&
 			slices.Equal(sortedKeys(m.properties), sortedKeys(old.properties)) {
 			m.twins = append(m.twins, old.token)

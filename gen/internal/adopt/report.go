@@ -71,7 +71,8 @@ func (a *adopter) report(p *model.Package) string {
 		a.note(unserved, token+" is left out by `include` or `exclude`. Serve it through plugin.WithFallback", "")
 	}
 	if a.isDynamic() {
-		a.note(differs, "The package was a parameter of the plugin terraform-provider, and is now a plugin of its own: users need its new SDK", "")
+		a.note(differs, "The package was a parameter of the plugin terraform-provider, and is now a plugin of its own: "+
+			"users need its new SDK", "")
 	} else if !a.hasMapping {
 		a.note(unrecovered, "Which optional inputs were named automatically. Only --mapping tells, and a missed one replaces its resources",
 			setting("ATTRIBUTE", "resources", "NAME", "autoName", "field"))

@@ -42,7 +42,8 @@ func (a *adopter) nameTypes() {
 			ed.editField(p.field, p.path, func(fe *fieldEditor) {
 				switch first := users[p.token][0]; {
 				case shared && shapes.id(first.object()) != shapes.id(p.object()):
-					fe.report(differs, fmt.Sprintf("shared the type %s with %q in %s, which now has another shape", p.token, first.path, first.entry), "", "")
+					fe.report(differs, fmt.Sprintf("shared the type %s with %q in %s, which now has another shape",
+						p.token, first.path, first.entry), "", "")
 				case fill(ed, &fe.given.TypeName, name):
 					if !shared {
 						renamed = p

@@ -117,7 +117,7 @@ type Property struct {
 	Omit             bool            `json:"omit,omitempty" jsonschema:"Leave it out of the Pulumi package."`
 	Flatten          *bool           `json:"flatten,omitempty" jsonschema:"Show a list or set as its one element, or as a list."`
 	Secret           *bool           `json:"secret,omitempty" jsonschema:"Make it a secret, or not."`
-	Type             Type            `json:"type,omitempty" jsonschema:"For a number: integer or string. For a string input: asset or archive."`
+	Type             Type            `json:"type,omitempty" jsonschema:"For a number: integer or string. For a string: asset or archive."`
 	TypeName         string          `json:"typeName,omitempty" jsonschema:"The name, or the whole token, of its object type."`
 	Default          json.RawMessage `json:"default,omitempty" jsonschema:"A string, number or bool for programs that give none."`
 	Env              []string        `json:"env,omitempty" jsonschema:"Environment variables to try before the default."`

@@ -25,7 +25,7 @@ func (p Problem) String() string {
 }
 
 // Problems is an error made of one or more problems.
-type Problems []Problem
+type Problems []Problem //nolint:errname // It is a list first, and an error only if it is not empty.
 
 func (ps Problems) Error() string { return strings.Join(ps.Lines(), "\n") }
 

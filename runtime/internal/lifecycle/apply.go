@@ -48,7 +48,7 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 		return applied, providerBug("invalid result object after apply", diag.Problems{{Reason: "the object is still there after a destroy"}})
 	case !destroying && applied.Value.IsNull():
 		return applied, providerBug("inconsistent result after apply", diag.Problems{{Reason: "the object was planned, but is absent"}})
-	case destroying || reply.UnsafeToUseLegacyTypeSystem:
+	case destroying || reply.UnsafeToUseLegacyTypeSystem: //nolint:staticcheck // Deprecated for providers to set, not for hosts.
 		return applied, nil
 	}
 	compared := p.ignored.Into(plan.IntoPlan, applied.Value, p.Planned.Value, t)

@@ -61,7 +61,9 @@ func (s *Session) open(ctx context.Context, f *adapter.Function, args value.Valu
 // hold renews an ephemeral resource until life ends, and then closes it.
 func (s *Session) hold(life context.Context, f *adapter.Function, private []byte, renewAt time.Time) {
 	for !renewAt.IsZero() && sleep(life, max(time.Until(renewAt), renewPause)) {
-		reply, err := call(life, s, client.Client.RenewEphemeralResource, &tfprotov6.RenewEphemeralResourceRequest{TypeName: f.Name, Private: private})
+		reply, err := call(life, s, client.Client.RenewEphemeralResource, &tfprotov6.RenewEphemeralResourceRequest{
+			TypeName: f.Name, Private: private,
+		})
 		if err == nil {
 			err = diag.Report(life, reply.Diagnostics, value.Value{}, f.Encoder)
 		}
@@ -76,7 +78,9 @@ func (s *Session) hold(life context.Context, f *adapter.Function, private []byte
 	<-life.Done()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(life), closeTimeout)
 	defer cancel()
-	reply, err := call(ctx, s, client.Client.CloseEphemeralResource, &tfprotov6.CloseEphemeralResourceRequest{TypeName: f.Name, Private: private})
+	reply, err := call(ctx, s, client.Client.CloseEphemeralResource, &tfprotov6.CloseEphemeralResourceRequest{
+		TypeName: f.Name, Private: private,
+	})
 	if err == nil {
 		err = diag.Report(ctx, reply.Diagnostics, value.Value{}, f.Encoder)
 	}

@@ -32,7 +32,9 @@ func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args va
 	switch f.Kind {
 	case adapter.DataSource:
 		return s.matching(ctx, dataSource, f.Name, f.Encoder, func() error {
-			reply, err := call(ctx, s, client.Client.ValidateDataResourceConfig, &tfprotov6.ValidateDataResourceConfigRequest{TypeName: f.Name, Config: config})
+			reply, err := call(ctx, s, client.Client.ValidateDataResourceConfig, &tfprotov6.ValidateDataResourceConfigRequest{
+				TypeName: f.Name, Config: config,
+			})
 			if err != nil {
 				return err
 			}
@@ -40,7 +42,9 @@ func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args va
 		})
 	case adapter.Ephemeral:
 		return s.matching(ctx, ephemeral, f.Name, f.Encoder, func() error {
-			reply, err := call(ctx, s, client.Client.ValidateEphemeralResourceConfig, &tfprotov6.ValidateEphemeralResourceConfigRequest{TypeName: f.Name, Config: config})
+			reply, err := call(ctx, s, client.Client.ValidateEphemeralResourceConfig, &tfprotov6.ValidateEphemeralResourceConfigRequest{
+				TypeName: f.Name, Config: config,
+			})
 			if err != nil {
 				return err
 			}

@@ -105,7 +105,7 @@ func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c
 		return nil, errDeferred
 	}
 	c.Planned = link.Instance{Value: planned, Private: reply.PlannedPrivate, Identity: decodeIdentity(ctx, r, reply.PlannedIdentity)}
-	c.Legacy = reply.UnsafeToUseLegacyTypeSystem
+	c.Legacy = reply.UnsafeToUseLegacyTypeSystem //nolint:staticcheck // Deprecated for providers to set, not for hosts.
 	return reply.RequiresReplace, err
 }
 
@@ -126,6 +126,7 @@ func (s *Session) PlanDestroy(ctx context.Context, r *adapter.Resource, prior li
 
 // providerBug words a broken promise of the provider's as Terraform does, so that a search finds the same reports.
 func providerBug(what string, problems diag.Problems) error {
-	return fmt.Errorf("Provider produced %s: %s\nThis is a bug in the Terraform provider; please report it there", //nolint:staticcheck // See above.
+	//nolint:staticcheck // See above.
+	return fmt.Errorf("Provider produced %s: %s\nThis is a bug in the Terraform provider; please report it there",
 		what, problems.Error())
 }

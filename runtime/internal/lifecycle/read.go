@@ -112,7 +112,7 @@ func IdentityID(r *adapter.Resource, identity value.Value) string {
 func parseIdentity(id string, t *adapter.Type) (value.Value, error) {
 	tree, err := value.ParseJSON([]byte(id))
 	if err != nil {
-		return value.Value{}, nil //nolint:nilerr // See above.
+		return value.Value{}, nil
 	}
 	for n, key := range tree.Keys {
 		if i := types.Property(t, key); i >= 0 {

@@ -113,7 +113,8 @@ func (s *Session) move(ctx context.Context, r *adapter.Resource, saved *state.Sa
 		request.SourceIdentity = &tfprotov6.RawState{JSON: saved.Identity}
 	}
 	var reply *tfprotov6.MoveResourceStateResponse
-	if err = errors.New("the provider cannot move state between types"); s.pkg.Capabilities&adapter.Declared == 0 || s.can(adapter.MovesState) {
+	err = errors.New("the provider cannot move state between types")
+	if s.pkg.Capabilities&adapter.Declared == 0 || s.can(adapter.MovesState) {
 		reply, err = call(ctx, s, client.Client.MoveResourceState, request)
 	}
 	if err == nil {

@@ -38,22 +38,25 @@ func TestDiff(t *testing.T) {
 	}{
 		"a map key that needs quotes": {saved: `{id:"1",tags:{"a.b":"x"}}`, inputs: `{tags:{"a.b":"y"}}`, planned: `{id:?,tags:{"a.b":"y"}}`,
 			replace: "tags id", want: `~tags["a.b"]!`},
-		"a computed cause is named": {saved: `{id:"1",ready:false}`, inputs: `{}`, planned: `{id:?,ready:?}`, replace: "id ready", want: "~ready!"},
-		"a cause with no change":    {saved: `{}`, inputs: `{}`, replace: "order", want: "~order!"},
-		"only computed values":      {saved: `{id:"1"}`, inputs: `{}`, planned: `{id:?}`, want: "~id"},
-		"a reordered set":           {saved: `{rules:[{name:"a"},{name:"b"}]}`, inputs: `{rules:[{name:"b"},{name:"a"}]}`},
+		"a computed cause is named": {saved: `{id:"1",ready:false}`, inputs: `{}`, planned: `{id:?,ready:?}`,
+			replace: "id ready", want: "~ready!"},
+		"a cause with no change": {saved: `{}`, inputs: `{}`, replace: "order", want: "~order!"},
+		"only computed values":   {saved: `{id:"1"}`, inputs: `{}`, planned: `{id:?}`, want: "~id"},
+		"a reordered set":        {saved: `{rules:[{name:"a"},{name:"b"}]}`, inputs: `{rules:[{name:"b"},{name:"a"}]}`},
 		"an insertion in front, while the others' computed fields turn unknown": {
 			saved: `{rules:[{name:"a",arn:"1"},{name:"b",arn:"2"}]}`, inputs: `{rules:[{name:"z"},{name:"a"},{name:"b"}]}`,
 			planned: `{rules:[{name:"z",arn:?},{name:"a",arn:?},{name:"b",arn:?}]}`, want: "+rules[0]"},
 		"a removal at its saved index": {saved: `{rules:[{name:"z"},{name:"b"},{name:"a"}]}`, inputs: `{rules:[{name:"b"},{name:"a"}]}`,
 			want: "-rules[0]"},
-		"a set inside a set": {saved: `{rules:[{name:"z",cidrs:["y","x"]},{name:"a"}]}`, inputs: `{rules:[{name:"z",cidrs:["x","y","w"]},{name:"a"}]}`,
+		"a set inside a set": {saved: `{rules:[{name:"z",cidrs:["y","x"]},{name:"a"}]}`,
+			inputs:  `{rules:[{name:"z",cidrs:["x","y","w"]},{name:"a"}]}`,
 			replace: "rules", want: "+rules[0].cidrs[2]!"},
 		"an element swapped for a stranger": {saved: `{rules:[{name:"a"}]}`, inputs: `{rules:[{name:"b"}]}`, want: "~rules[0]"},
 		"an element that moves and changes": {saved: `{rules:[{name:"a",port:1},{name:"b"}]}`, inputs: `{rules:[{name:"b"},{name:"a",port:2}]}`,
 			want: "+rules[1] -rules[0]"},
-		"SDKv2 turns empty back into null": {saved: `{rules:[{name:"a",port:0,cidrs:[]}]}`, inputs: `{rules:[{name:"a"},{name:"b"}]}`, legacy: true,
-			want: "+rules[1]"},
+		"SDKv2 turns empty back into null": {saved: `{rules:[{name:"a",port:0,cidrs:[]}]}`, inputs: `{rules:[{name:"a"},{name:"b"}]}`,
+			legacy: true,
+			want:   "+rules[1]"},
 		"a flattened block":         {saved: `{main:{port:1}}`, inputs: `{main:{port:2}}`, want: "~main.port"},
 		"a flattened block appears": {saved: `{}`, inputs: `{main:{}}`, replace: "main.port", want: "+main!"},
 		"a list shrinks":            {saved: `{order:["a","b"]}`, inputs: `{order:["a"]}`, want: "-order[1]"},
@@ -93,7 +96,8 @@ func TestDiffIsEmptyExactlyWhenNothingChanges(t *testing.T) {
 		planned := prior.Each(func(i int, same value.Value) value.Value {
 			return rapid.SampledFrom([]value.Value{same, same, other.Elems[i]}).Draw(t, "field")
 		})
-		changes := plan.Diff(plan.Sides{Prior: prior, Planned: planned, Saved: prior, Inputs: planned}, encoder, nil, rapid.Bool().Draw(t, "legacy"))
+		changes := plan.Diff(plan.Sides{Prior: prior, Planned: planned, Saved: prior, Inputs: planned}, encoder, nil,
+			rapid.Bool().Draw(t, "legacy"))
 		if (len(changes) == 0) != value.Equal(prior, planned) || strings.Contains(fmt.Sprint(changes), tt.SecretMark) {
 			t.Fatalf("changes: %v", changes)
 		}
@@ -114,12 +118,16 @@ func TestSecretsFollowTheirValues(t *testing.T) {
 	for name, c := range map[string]struct{ inputs, state, want string }{
 		"a set element, by value": {`{rules:[{name:<"z">},{name:"a"}]}`, `{rules:[{name:"a",arn:"1"},{name:"z",arn:"2"}]}`,
 			`{rules:[{name:<"z">,arn:"2"},{name:"a",arn:"1"}]}`},
-		"a set element that was rewritten": {`{rules:[{name:<"z">},{name:"a"}]}`, `{rules:[{name:"Z"},{name:"a"}]}`, `{rules:<[{name:"Z"},{name:"a"}]>}`},
-		"a list that was reordered":        {`{order:[<"z">,"a"]}`, `{order:["a","z"]}`, `{order:<["a","z"]>}`},
-		"a flattened block":                {`{main:{name:<"z">}}`, `{main:{name:"Z",port:1}}`, `{main:{name:<"Z">,port:1}}`},
-		"a dynamic value of another kind":  {`{any:{k:<1>}}`, `{any:"k=1"}`, `{any:<"k=1">}`},
-		"an echo":                          {`{tags:{k:<"token">}}`, `{tags:{k:"token"},tagsAll:{k:"token"}}`, `{tags:{k:<"token">},tagsAll:{k:<"token">}}`},
-		"no echo of what is also public":   {`{tags:{k:<"token">,l:"token"}}`, `{id:"token"}`, `{id:"token"}`},
+		"a set element that was rewritten": {
+			`{rules:[{name:<"z">},{name:"a"}]}`, `{rules:[{name:"Z"},{name:"a"}]}`, `{rules:<[{name:"Z"},{name:"a"}]>}`,
+		},
+		"a list that was reordered":       {`{order:[<"z">,"a"]}`, `{order:["a","z"]}`, `{order:<["a","z"]>}`},
+		"a flattened block":               {`{main:{name:<"z">}}`, `{main:{name:"Z",port:1}}`, `{main:{name:<"Z">,port:1}}`},
+		"a dynamic value of another kind": {`{any:{k:<1>}}`, `{any:"k=1"}`, `{any:<"k=1">}`},
+		"an echo": {
+			`{tags:{k:<"token">}}`, `{tags:{k:"token"},tagsAll:{k:"token"}}`, `{tags:{k:<"token">},tagsAll:{k:<"token">}}`,
+		},
+		"no echo of what is also public": {`{tags:{k:<"token">,l:"token"}}`, `{id:"token"}`, `{id:"token"}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inputs, state := tt.Literal(t, firewall, c.inputs), value.Canonical(tt.Literal(t, firewall, c.state))
@@ -130,9 +138,11 @@ func TestSecretsFollowTheirValues(t *testing.T) {
 
 func TestRefreshedInputs(t *testing.T) {
 	for name, c := range map[string]struct{ inputs, prior, current, want string }{
-		"a normalised input stays":    {`{order:["A"]}`, `{order:["a"]}`, `{order:["a"],id:"2"}`, `{order:["A"]}`},
-		"what was left out stays out": {`{main:{port:1}}`, `{main:{port:1,name:"x"}}`, `{main:{port:2,name:"y"},tags:{k:"v"}}`, `{main:{port:2}}`},
-		"a map drifts":                {`{tags:{a:"1",b:<"2">}}`, `{tags:{a:"1",b:"2"}}`, `{tags:{b:"3",c:"4"}}`, `{tags:{b:<"3">,c:"4"}}`},
+		"a normalised input stays": {`{order:["A"]}`, `{order:["a"]}`, `{order:["a"],id:"2"}`, `{order:["A"]}`},
+		"what was left out stays out": {
+			`{main:{port:1}}`, `{main:{port:1,name:"x"}}`, `{main:{port:2,name:"y"},tags:{k:"v"}}`, `{main:{port:2}}`,
+		},
+		"a map drifts": {`{tags:{a:"1",b:<"2">}}`, `{tags:{a:"1",b:"2"}}`, `{tags:{b:"3",c:"4"}}`, `{tags:{b:<"3">,c:"4"}}`},
 		"a set keeps its order and its equal elements": {`{rules:[{name:"z"},{name:"m",port:1},{name:"a"}]}`,
 			`{rules:[{name:"z",port:9},{name:"m",port:1},{name:"a"}]}`, `{rules:[{name:"a"},{name:"m",port:2,arn:"1"},{name:"z",port:9}]}`,
 			`{rules:[{name:"z"},{name:"m",port:2},{name:"a"}]}`},

@@ -79,11 +79,11 @@ func (s Side) ignore(v, prior value.Value, t *adapter.Type, is adapter.Flags, p 
 		return s.ignore(v, prior, t, 0, nil)
 	}
 	// Set elements are paired without the ignored part, which is what may differ.
-	elem, comparable := types.Child(t, 0), v
+	elem, paired := types.Child(t, 0), v
 	if v.Kind == value.Set && len(rest) > 0 {
-		comparable = v.Each(func(_ int, e value.Value) value.Value { return IntoPlan.ignore(e, hollow(e), elem, 0, rest) })
+		paired = v.Each(func(_ int, e value.Value) value.Value { return IntoPlan.ignore(e, hollow(e), elem, 0, rest) })
 	}
-	pairs := counterparts(comparable, prior, t)
+	pairs := counterparts(paired, prior, t)
 	if v.Kind == value.Set && !step.Wildcard() {
 		pairs = pairLeftover(pairs, len(prior.Elems))
 	}

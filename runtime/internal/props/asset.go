@@ -70,7 +70,7 @@ func writeAsset(p *structpb.Value) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name()) //nolint:errcheck // It is gone once renamed.
+	defer os.Remove(file.Name()) // It is gone once renamed.
 	if isFolder(p) {
 		archive := zip.NewWriter(file)
 		err = errors.Join(addToZip(archive, "", p), archive.Close())
@@ -146,7 +146,7 @@ func openContent(p *structpb.Value) (io.ReadCloser, error) {
 	}
 	switch {
 	case file != "":
-		return os.Open(file) //nolint:gosec // The program names its own files.
+		return os.Open(file)
 	case uri == "":
 		return io.NopCloser(strings.NewReader(Text(member(p, "text")))), nil
 	}

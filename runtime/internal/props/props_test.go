@@ -93,7 +93,8 @@ func TestAssetsBecomeFiles(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "b.txt"), []byte("b"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	packed, err := zip.OpenReader(file(archive + `,hash:"2",assets:{"a.txt":{` + asset + `,text:"a"},lib:{` + archive + `,path:` + strconv.Quote(folder) + `}}`))
+	packed, err := zip.OpenReader(file(archive + `,hash:"2",assets:{"a.txt":{` + asset + `,text:"a"},lib:{` + archive +
+		`,path:` + strconv.Quote(folder) + `}}`))
 	if err != nil {
 		t.Fatal(err)
 	}

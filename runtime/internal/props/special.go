@@ -10,7 +10,7 @@ import (
 // Pulumi marks a special value as an object with this key.
 const (
 	signatureKey     = "4dabf18193072939515e22adb298388d"
-	secretSignature  = "1b47061264138c4ac30d75fd1eb44270" //nolint:gosec // A public marker.
+	secretSignature  = "1b47061264138c4ac30d75fd1eb44270"
 	assetSignature   = "c44067f5952c0a294b673a41bacd8c17"
 	archiveSignature = "0def7320c3a5731c473e5ecbe6d01bc7"
 

@@ -111,7 +111,8 @@ func (s *Server) apply(
 		return link.Instance{}, err
 	}
 	if p.Replace {
-		return link.Instance{}, fmt.Errorf("Provider produced inconsistent final plan: %v now needs a replacement, "+ //nolint:staticcheck // Terraform's words.
+		//nolint:staticcheck // Terraform's words.
+		return link.Instance{}, fmt.Errorf("Provider produced inconsistent final plan: %v now needs a replacement, "+
 			"where the diff showed an update. Nothing was changed; run the update again", p.Replacing)
 	}
 	if p.Legacy && !handedOver {
@@ -154,11 +155,14 @@ func deadline(ctx context.Context, limit timeouts.Timeout, handedOver bool) (con
 	if handedOver || limit.Duration == 0 {
 		return ctx, func() {}
 	}
-	return context.WithTimeoutCause(ctx, limit.Duration, fmt.Errorf("the %s timed out after %s (customTimeouts)", limit.Operation, limit.Duration))
+	return context.WithTimeoutCause(ctx, limit.Duration,
+		fmt.Errorf("the %s timed out after %s (customTimeouts)", limit.Operation, limit.Duration))
 }
 
 // withTimeout limits a read or a delete. Having no configuration, those find their timeouts in state.
-func withTimeout(ctx context.Context, r *adapter.Resource, limit timeouts.Timeout, object link.Instance) (context.Context, link.Instance, context.CancelFunc) {
+func withTimeout(
+	ctx context.Context, r *adapter.Resource, limit timeouts.Timeout, object link.Instance,
+) (context.Context, link.Instance, context.CancelFunc) {
 	var handedOver bool
 	if object.Value, handedOver = limit.Into(object.Value, r.Encoder); handedOver {
 		object.Private = limit.IntoPrivate(object.Private, false)

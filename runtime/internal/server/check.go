@@ -79,7 +79,9 @@ func (s *Server) validate(ctx context.Context, r *adapter.Resource, inputs value
 }
 
 // validateNamed validates inputs, with an automatic name if they need one, which it then writes into checked.
-func (s *Server) validateNamed(ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, inputs value.Value, checked *structpb.Struct) error {
+func (s *Server) validateNamed(
+	ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, inputs value.Value, checked *structpb.Struct,
+) error {
 	if r.AutoName == nil {
 		return s.validate(ctx, r, inputs)
 	}

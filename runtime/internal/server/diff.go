@@ -91,7 +91,8 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (_ *pulum
 		changes = c.staleOutputs()
 	}
 	if len(changes) == 0 && c.prior.outdated {
-		diag.Warn(ctx, "some saved outputs have the shape of an earlier release, and read as empty in the program; run `pulumi refresh` to rewrite them")
+		diag.Warn(ctx, "some saved outputs have the shape of an earlier release, and read as empty in the program; "+
+			"run `pulumi refresh` to rewrite them")
 	}
 	reply := diffReply(changes)
 	reply.DeleteBeforeReplace = deleteFirst(c.resource, req.GetNews())

@@ -57,7 +57,9 @@ func presented(v, inputs value.Value, t *adapter.Type) value.Value {
 }
 
 // outputs returns what Pulumi saves of an object, and its ID. Nothing here can fail, since the object exists.
-func (s *Server) outputs(ctx context.Context, r *adapter.Resource, object link.Instance, inputs value.Value, tainted bool) (string, *structpb.Struct) {
+func (s *Server) outputs(
+	ctx context.Context, r *adapter.Resource, object link.Instance, inputs value.Value, tainted bool,
+) (string, *structpb.Struct) {
 	t := r.Encoder
 	object.Value = presented(object.Value, inputs, t)
 	id := s.id(ctx, r, object)

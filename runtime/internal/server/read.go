@@ -90,7 +90,8 @@ func (s *Server) lookUp(ctx context.Context, r *adapter.Resource, req *pulumirpc
 	defer cancel()
 	found, err := s.session.Import(ctx, r, req.GetId())
 	// A get that gives arguments can find an object whose type has no importer.
-	if at := types.Index(t, "id"); err != nil && len(req.GetProperties().GetFields()) > 0 && at >= 0 && t.Fields[at].Type.Kind == adapter.StringKind {
+	at := types.Index(t, "id")
+	if err != nil && len(req.GetProperties().GetFields()) > 0 && at >= 0 && t.Fields[at].Type.Kind == adapter.StringKind {
 		sparse := link.Instance{Value: plan.Complete(arguments.With(at, value.Str(req.GetId())), t)}
 		if read, readErr := s.session.Read(ctx, r, sparse); readErr == nil {
 			found, err = read, nil

@@ -185,7 +185,7 @@ func (s *Server) embedded(gzipped *string) (string, error) {
 	var text strings.Builder
 	reader, err := gzip.NewReader(strings.NewReader(*gzipped))
 	if err == nil {
-		_, err = io.Copy(&text, reader) //nolint:gosec // The data is part of this program.
+		_, err = io.Copy(&text, reader)
 	}
 	if err != nil || s.version == s.pkg.Version {
 		return text.String(), err

@@ -120,10 +120,14 @@ func (p *scripted) UpgradeResourceIdentity(
 	_ context.Context, req *tfprotov6.UpgradeResourceIdentityRequest,
 ) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
 	p.record("upgrade identity %d %s", req.Version, req.RawIdentity.JSON)
-	return &tfprotov6.UpgradeResourceIdentityResponse{UpgradedIdentity: &tfprotov6.ResourceIdentityData{IdentityData: p.encode(`{name:"new"}`)}}, nil
+	return &tfprotov6.UpgradeResourceIdentityResponse{
+		UpgradedIdentity: &tfprotov6.ResourceIdentityData{IdentityData: p.encode(`{name:"new"}`)},
+	}, nil
 }
 
-func (p *scripted) PlanResourceChange(_ context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (p *scripted) PlanResourceChange(
+	_ context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if req.PriorIdentity != nil {
 		p.record("plan %q", req.PriorIdentity.IdentityData.MsgPack)
 	}
@@ -139,7 +143,9 @@ func TestOldIdentityIsUpgradedAndSent(t *testing.T) {
 	p.expect(`upgrade identity 0 {"key":1}`, `plan "\x81\xa4name\xa3new"`)
 }
 
-func (p *scripted) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (p *scripted) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	reply := &tfprotov6.ApplyResourceChangeResponse{NewState: req.PlannedState}
 	select {
 	case <-time.After(time.Hour):

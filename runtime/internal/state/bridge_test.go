@@ -53,9 +53,11 @@ func TestTheBridgesDeltaRestoresTheOldJSON(t *testing.T) {
 		"collections": {
 			`"tags":{"aB":[{"cD":1}]}`, `"ps":{"tags":{"map":{"el":{"aB":{"arr":{"el":{"0":{"obj":{}}}}}}}}}`, `{"tags":{"aB":[{"c_d":1}]}}`,
 		},
-		"numbers":      {`"n":` + secret(`"9007199254740993"`), `"ps":{"n":{"num":{}}}`, `{"n":9007199254740993}`},
-		"replacements": {`"d":1`, `"ps":{"d":` + secret(`{"replace":{"raw":[2]}}`) + `,"gone":{"replace":{"raw":null}}}`, `{"d":[2],"gone":null}`},
-		"__defaults":   {`"tags":{"a":"b","__defaults":[]}`, `"ps":{"tags":{"map":{}}}`, `{"tags":{"a":"b"}}`},
+		"numbers": {`"n":` + secret(`"9007199254740993"`), `"ps":{"n":{"num":{}}}`, `{"n":9007199254740993}`},
+		"replacements": {
+			`"d":1`, `"ps":{"d":` + secret(`{"replace":{"raw":[2]}}`) + `,"gone":{"replace":{"raw":null}}}`, `{"d":[2],"gone":null}`,
+		},
+		"__defaults": {`"tags":{"a":"b","__defaults":[]}`, `"ps":{"tags":{"map":{}}}`, `{"tags":{"a":"b"}}`},
 	} {
 		saved := loadBridged(t, `{`+c.members+`,"__pulumi_raw_state_delta":{"obj":{`+c.delta+`}}}`)
 		if got := string(saved.JSON.AppendJSON(nil)); got != c.want || len(saved.Warnings) > 0 {
@@ -66,7 +68,9 @@ func TestTheBridgesDeltaRestoresTheOldJSON(t *testing.T) {
 
 func TestADeltaThatDoesNotFitGivesWayToTodaysSchema(t *testing.T) {
 	const want = `{"any":null,"big":null,"id":"t-1","rule":[{"from_port":80}]}`
-	for _, delta := range []string{`{}`, `{"obj":{}}`, `{"obj":{"ps":{"rule":{"arr":{}}}}}`, `{"obj":{"ps":{"rule":{"future":{}}}}}`, `"text"`} {
+	for _, delta := range []string{
+		`{}`, `{"obj":{}}`, `{"obj":{"ps":{"rule":{"arr":{}}}}}`, `{"obj":{"ps":{"rule":{"future":{}}}}}`, `"text"`,
+	} {
 		saved := loadBridged(t, `{"rule":{"fromPort":80},"__pulumi_raw_state_delta":`+delta+`}`)
 		got, warnings := string(saved.JSON.AppendJSON(nil)), strings.Join(saved.Warnings, "\n")
 		if got != want || !strings.Contains(warnings, "does not fit") {

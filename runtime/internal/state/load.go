@@ -113,7 +113,7 @@ func (s *Saved) readRecord(text, secretText string, tree value.Value) (bool, err
 			"use the later release", rec.Format, format)
 	}
 	if err != nil || rec.Format < 1 || rec.Type == "" {
-		return false, nil //nolint:nilerr // The caller warns, and goes on without the record.
+		return false, nil // The caller warns, and goes on without the record.
 	}
 	var secret particulars
 	if secretText != "" && json.Unmarshal([]byte(secretText), &secret) != nil {

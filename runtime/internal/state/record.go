@@ -13,7 +13,7 @@ import (
 const (
 	recordKey = "__tfadapt"
 	// secretKey holds the part of the record that holds secrets. It is absent if there are none.
-	secretKey = "__tfadapt_secret" //nolint:gosec // A property name.
+	secretKey = "__tfadapt_secret"
 	metaKey   = "__meta"
 	deltaKey  = "__pulumi_raw_state_delta"
 )

@@ -19,7 +19,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Encode returns v, which must be of type t, as msgpack.
 func Encode(v value.Value, t *adapter.Type) []byte {
-	buffer := buffers.Get().(*[]byte) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = appendValue((*buffer)[:0], &v, t)
 	return append([]byte(nil), *buffer...)
@@ -44,9 +44,9 @@ func appendValue(b []byte, v *value.Value, t *adapter.Type) []byte {
 	case value.Number:
 		return appendNumber(b, v)
 	case value.Map, value.Object:
-		b = msgp.AppendMapHeader(b, uint32(len(v.Elems))) //nolint:gosec // Messages are far smaller.
+		b = msgp.AppendMapHeader(b, uint32(len(v.Elems)))
 	default:
-		b = msgp.AppendArrayHeader(b, uint32(len(v.Elems))) //nolint:gosec // Messages are far smaller.
+		b = msgp.AppendArrayHeader(b, uint32(len(v.Elems)))
 	}
 	for i := range v.Elems {
 		var child *adapter.Type

@@ -52,7 +52,7 @@ func oracleValue(t *rapid.T, v value.Value) tftypes.Value {
 }
 
 // meaning prints a value without types, which tftypes leaves as the schema's at a dynamic attribute's parent.
-func meaning(t *rapid.T, v tftypes.Value) []string {
+func meaning(v tftypes.Value) []string {
 	var leaves []string
 	_ = tftypes.Walk(v, func(p *tftypes.AttributePath, leaf tftypes.Value) (bool, error) {
 		if _, isObject := leaf.Type().(tftypes.Object); !isObject && !leaf.Type().Is(tftypes.Tuple{}) {
@@ -97,10 +97,10 @@ func TestMsgpackMeansTheSameAsTftypes(t *testing.T) {
 
 func sameMeaning(t *rapid.T, got, want tftypes.Value) {
 	wanted := map[string]bool{}
-	for _, leaf := range meaning(t, want) {
+	for _, leaf := range meaning(want) {
 		wanted[leaf] = true
 	}
-	leaves := meaning(t, got)
+	leaves := meaning(got)
 	for _, leaf := range leaves {
 		if !wanted[leaf] {
 			t.Fatalf("tftypes reads %s, which is not in %v", leaf, want)
@@ -141,7 +141,8 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("\x85\xa3any\x92\xc4\x11[\"list\",\"string\"]\xdd\xff\xff\xff\xff"))
 	f.Add([]byte("\x85\xa1n\xab1e999999999"))
 	for seed := range 20 {
-		f.Add(wire.Encode(rapid.Custom(func(t *rapid.T) value.Value { return tt.Features{Unknowns: true}.Value(t, encoder) }).Example(seed), encoder))
+		values := rapid.Custom(func(t *rapid.T) value.Value { return tt.Features{Unknowns: true}.Value(t, encoder) })
+		f.Add(wire.Encode(values.Example(seed), encoder))
 	}
 	f.Fuzz(func(t *testing.T, msgpack []byte) {
 		var before, after runtime.MemStats
