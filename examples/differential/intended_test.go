@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -94,15 +95,29 @@ func (c *comparison) parting(r *script.Resource, step int, tofu, pulumi *outcome
 	for _, p := range r.Steps[step].Ignore {
 		prior, inPrior := c.at(r, p, plan.Prior)
 		planned, _ := c.at(r, p, plan.Returned)
-		_, inConfig := c.at(r, p, plan.Config)
+		configured, inConfig := c.at(r, p, plan.Config)
 		switch {
 		case want[i] == got[j] && r.SDK != script.SDKv2 && !prior.RawEquals(planned): // OpenTofu undoes SDKv2's too.
 			return "the provider's change to an ignored value is not made"
 		case want[i].Config != got[j].Config && pulumi.reset && (!inPrior || !inConfig):
 			return "the engine resets an input that the state lacks"
+		case want[i].Config != got[j].Config && pulumi.reset && !configured.IsKnown():
+			return "the engine resets an unknown map"
+		case emptiedMap(want[i].Config, got[j].Config) && strings.HasSuffix(p.Terraform, `"]`) && !inPrior:
+			return "a map of only ignored keys stays null"
 		}
 	}
 	return ""
+}
+
+// emptiedMap reports whether all that tells two configurations apart is one null in the place of an empty map.
+func emptiedMap(tofu, pulumi string) bool {
+	for i := range len(tofu) {
+		if rest, found := strings.CutPrefix(tofu[i:], "{}"); found && tofu[:i]+"null"+rest == pulumi {
+			return true
+		}
+	}
+	return false
 }
 
 func firstPlan(o *outcome) script.Request {

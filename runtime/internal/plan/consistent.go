@@ -50,7 +50,7 @@ func (c *consistency) plannedField(prior, config, planned value.Value, f *adapte
 		c.plannedObject(prior, config, planned, f.Type)
 	case config.Kind == value.Set:
 		// Elements cannot be paired for sure, and unknown ones may yet merge, so only the count is judged.
-		if f.Is&adapter.Nested != 0 && config.Known() && planned.Known() && len(config.Elems) != len(planned.Elems) {
+		if f.Is&adapter.Nested != 0 && (fewest(config) > len(planned.Elems) || fewest(planned) > len(config.Elems)) {
 			c.fail("the number of items planned is not the number configured")
 		}
 	case len(config.Elems) != len(planned.Elems) || !slices.Equal(config.Keys, planned.Keys):
@@ -63,6 +63,14 @@ func (c *consistency) plannedField(prior, config, planned value.Value, f *adapte
 			c.leave()
 		}
 	}
+}
+
+// fewest returns how many elements a set has at the least, once all are known.
+func fewest(set value.Value) int {
+	if set.Known() {
+		return len(set.Elems)
+	}
+	return 1
 }
 
 // InconsistentResult returns where what was applied departs from what was known in the plan.
