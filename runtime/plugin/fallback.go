@@ -24,7 +24,7 @@ type fallback struct {
 // newServer is called once, at the engine's first call. It gets the address to send log messages to.
 func WithFallback(newServer func(engineAddress string) (pulumirpc.ResourceProviderServer, error)) Option {
 	return func(c *config) {
-		c.wrap, c.fallback.openers = routed, append(c.fallback.openers, route.Linked(newServer))
+		c.wrap, c.hosting, c.fallback.openers = routed, true, append(c.fallback.openers, route.Linked(newServer))
 	}
 }
 

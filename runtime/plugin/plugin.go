@@ -6,6 +6,7 @@ package plugin
 import (
 	"fmt"
 	"os"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -21,6 +22,8 @@ type Option func(*config)
 type config struct {
 	server.Options
 	fallback fallback
+	// hosting says that a provider may run in this process.
+	hosting bool
 	// wrap, if set, puts another server in front of the package's own. The function that it returns ends that.
 	wrap func(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.ResourceProviderServer, func(), error)
 }
@@ -28,7 +31,7 @@ type config struct {
 // WithProvider says where the Terraform provider is. Without it, the provider is the binary that
 // TFADAPT_<NAME>_BINARY names, or else terraform-provider-<name>* beside the plugin.
 func WithProvider(source provider.Source) Option {
-	return func(c *config) { c.Source = client.Source(source) }
+	return func(c *config) { c.Source, c.hosting = client.Source(source), true }
 }
 
 // WithHooks adds the maintainer's hooks.
@@ -47,6 +50,9 @@ func Main(pkg *adapter.Package, options ...Option) {
 	c := &config{Options: server.Options{Package: pkg, Source: client.Discover}}
 	for _, option := range options {
 		option(c)
+	}
+	if !c.hosting {
+		time.AfterFunc(startUp, tuneForRelaying)
 	}
 	if err := run(c, os.Args[1:]); err != nil {
 		fmt.Fprintf(os.Stderr, "pulumi-resource-%s: %v\n", pkg.Name, err)
