@@ -2,6 +2,7 @@ package differential
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 var (
 	sdkID     = regexp.MustCompile(`id:"id-\d+"`)
 	typedNull = regexp.MustCompile(`\([^()]*\)null`)
+	// notNullWriteOnly captures the path of the attribute's object.
+	notNullWriteOnly = regexp.MustCompile(`actual value for the write-only attribute "\.(.*)\.f\ds" while`)
 )
 
 // intended returns OpenTofu's calls as tfadapt should make them. docs/opentofu.md gives the reason for each rule.
@@ -48,7 +51,7 @@ func (c *comparison) intended(r *script.Resource, step int, tofu, pulumi *outcom
 			}
 		case call.Name == "Apply" || call.Name == "Read":
 			wrote = true
-			if pulumi.reset && tofu.action == "update" {
+			if pulumi.reset && tofu.action == "update" && len(got) > 0 {
 				amend("an update gets the old value of an ignored input", &call.Config, got[0].Config)
 			}
 		}
@@ -88,10 +91,29 @@ func (c *comparison) withPlannedDelete(calls, got []call, pulumi *outcome) []cal
 // parting names the intended difference, if there is one, after which the two states cannot be compared.
 func (c *comparison) parting(r *script.Resource, step int, tofu, pulumi *outcome, want, got []call) string {
 	i, j := slices.IndexFunc(want, isPlan), slices.IndexFunc(got, isPlan)
-	if i < 0 || j < 0 || pulumi.failure != "" && tofu.failure == "" {
+	if i < 0 {
 		return ""
 	}
 	plan := firstPlan(tofu)
+	// A careless provider may spoil one host's apply alone, if their plans differ.
+	spoiled := r.Careless && strings.Contains(pulumi.failure, "inconsistent result")
+	if pulumi.failure != "" && tofu.failure == "" && !spoiled {
+		if pulumi.reset && slices.ContainsFunc(r.Steps[step].Ignore, func(p script.Path) bool {
+			prior, inPrior := c.at(r, p, plan.Prior)
+			return (!inPrior || prior.IsNull()) && strings.HasSuffix(pulumi.failure, p.Pulumi+": this property is required")
+		}) {
+			return "the engine resets an input that the state lacks"
+		}
+		return ""
+	}
+	if j < 0 {
+		return ""
+	}
+	if want[i] == got[j] && pulumi.failure == "" {
+		if rule := c.readingOf(r, plan, tofu, pulumi); rule != "" {
+			return rule
+		}
+	}
 	for _, p := range r.Steps[step].Ignore {
 		prior, inPrior := c.at(r, p, plan.Prior)
 		planned, _ := c.at(r, p, plan.Returned)
@@ -108,6 +130,34 @@ func (c *comparison) parting(r *script.Resource, step int, tofu, pulumi *outcome
 		}
 	}
 	return ""
+}
+
+// readingOf names the intended difference, if there is one, in what the hosts make of one and the same plan.
+func (c *comparison) readingOf(r *script.Resource, plan script.Request, tofu, pulumi *outcome) string {
+	if blamed := notNullWriteOnly.FindStringSubmatch(tofu.failure); blamed != nil {
+		holder, found := c.at(r, script.Path{Terraform: strings.ReplaceAll(blamed[1], `\"`, `"`)}, plan.Returned)
+		if found && !holder.IsKnown() {
+			return "an unknown object may have a write-only attribute"
+		}
+	}
+	prior, _ := c.at(r, script.All, plan.Prior)
+	planned, _ := c.at(r, script.All, plan.Returned)
+	if tofu.action == "update" && pulumi.action == "noop" && equalButForTypesOfNulls(prior, planned) {
+		return "a null that changes only its type is no change"
+	}
+	return ""
+}
+
+func equalButForTypesOfNulls(a, b cty.Value) bool {
+	switch {
+	case a.IsNull() || b.IsNull():
+		return a.IsNull() == b.IsNull()
+	case a.IsKnown() && b.IsKnown() && a.Type().IsObjectType() && b.Type().IsObjectType():
+		return maps.EqualFunc(a.AsValueMap(), b.AsValueMap(), equalButForTypesOfNulls)
+	case a.IsKnown() && b.IsKnown() && a.Type().IsTupleType() && b.Type().IsTupleType():
+		return slices.EqualFunc(a.AsValueSlice(), b.AsValueSlice(), equalButForTypesOfNulls)
+	}
+	return a.RawEquals(b)
 }
 
 // emptiedMap reports whether all that tells two configurations apart is one null in the place of an empty map.

@@ -208,10 +208,13 @@ func leadsInto(properties property.Map, path resource.PropertyPath) bool {
 }
 
 // unset reports whether a path ends at a field that can be blamed while neither side has it: one that the provider
-// fills in, as SDKv2 may any, or one that forces a replacement.
+// fills in, as SDKv2 may any, one inside what it has filled in, or one that forces a replacement.
 func unset(o *object, inputs property.Map, path resource.PropertyPath) bool {
 	f := &script.Field{Type: o.Type}
-	for _, step := range path {
+	for i, step := range path {
+		if f.Computed && leadsInto(o.outputs, path[:i]) && !leadsInto(inputs, path[:i]) {
+			return true
+		}
 		t := f.Type
 		if f.One {
 			t = t.Elem

@@ -40,9 +40,10 @@ func TestLargeProvidersBindAndCompile(t *testing.T) {
 				return string(output)
 			}
 			goTool("build", "-o", "package.a", ".")
-			symbols := goTool("tool", "nm", "package.a")
-			if !strings.Contains(symbols, " example.com/large.Package\n") || strings.Contains(symbols, " T example.com/large.init") {
-				t.Error("the package must be data alone, with no init code")
+			// The compiler always emits init, if only as a return.
+			code := goTool("tool", "objdump", "-s", `^example\.com/large\.init`, "package.a")
+			if !strings.Contains(code, "RET") || strings.Contains(code, "MOV") || strings.Contains(code, "CALL") {
+				t.Errorf("the package must have no init code, and has\n%.2000s", code)
 			}
 		})
 	}
