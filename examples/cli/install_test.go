@@ -42,6 +42,7 @@ func asUser(t *testing.T, proxy string, test func(env []string)) {
 			"PATH="+strings.Join([]string{gopath + "/bin", filepath.Dir(pulumi), filepath.Dir(yaml), os.Getenv("PATH")}, ":"),
 			"GOPATH="+gopath, "GOCACHE="+build, "GOMODCACHE="+cache, "GOSUMDB=off", "GOTOOLCHAIN=local",
 			"GOPROXY=file://"+proxy+",file://"+modules+"/cache/download",
+			"GODEBUG=goindex=0", // The index takes a release to be fixed, and the made-up one changes with the checkout.
 			// As `tfadapt package` builds, so that all share one set of compiled packages.
 			"CGO_ENABLED=0", "GOFLAGS=-trimpath -modcacherw",
 			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com"))
