@@ -30,7 +30,7 @@ func BenchmarkGenerateAWS(b *testing.B) {
 	stack, source := bridgedStack(b, w)
 	getSchema := stack.Command(append([]string{"package", "get-schema"}, source...)...)
 	printed, err := os.Create(schemas[bridge])
-	must(b, err)
+	h.Must(b, err)
 	defer printed.Close()
 	getSchema.Stdout = printed
 	spent[bridge] = run(b, getSchema)
@@ -40,7 +40,7 @@ func BenchmarkGenerateAWS(b *testing.B) {
 	size, types, longest := figures{}, figures{}, figures{}
 	for s, path := range schemas {
 		var schema struct{ Types, Resources, Functions map[string]struct{} }
-		must(b, json.Unmarshal([]byte(h.ReadFile(b, path)), &schema))
+		h.Must(b, json.Unmarshal([]byte(h.ReadFile(b, path)), &schema))
 		if len(schema.Resources) != 1659 || len(schema.Functions) < 663 {
 			b.Fatalf("the schema of %s has %d resources and %d functions", s, len(schema.Resources), len(schema.Functions))
 		}
@@ -71,7 +71,7 @@ func BenchmarkBuildAWS(b *testing.B) {
 	traced := command("", binary, "--version")
 	traced.Env = []string{"GODEBUG=inittrace=1"}
 	trace, err := traced.CombinedOutput()
-	must(b, err)
+	h.Must(b, err)
 	h.Contains(b, string(trace), "init os @")
 	inits := float64(strings.Count(string(trace), "init example.com/"))
 	add(row{Work: "Generated aws packages with init code", Figures: figures{ours: inits}, Under: 1})

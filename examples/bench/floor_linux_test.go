@@ -57,11 +57,11 @@ func (verbatim) Unmarshal(data mem.BufferSlice, v any) error {
 // startDirect starts a provider with its logging off and, as every host does, mutual TLS.
 func startDirect(t testing.TB, w workload) direct {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	must(t, err)
+	h.Must(t, err)
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true}
 	template.Subject.CommonName = "localhost"
 	own, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	must(t, err)
+	h.Must(t, err)
 
 	cmd := exec.Command(w.binary)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
@@ -74,27 +74,27 @@ func startDirect(t testing.TB, w workload) direct {
 		cmd.Env = append(cmd.Env, "TF_LOG_"+logger+"=OFF")
 	}
 	stdout, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	h.Must(t, err)
+	h.Must(t, cmd.Start())
 	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	greeting, err := bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
+	h.Must(t, err)
 
 	// The greeting is 1|PROTOCOL|unix|SOCKET|grpc|CERTIFICATE.
 	parts := strings.Split(strings.TrimSpace(greeting), "|")
 	protocol, err := strconv.Atoi(parts[1])
-	must(t, err)
+	h.Must(t, err)
 	der, err := base64.RawStdEncoding.DecodeString(parts[5])
-	must(t, err)
+	h.Must(t, err)
 	theirs, err := x509.ParseCertificate(der)
-	must(t, err)
+	h.Must(t, err)
 	config := &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{own}, PrivateKey: key}}, ServerName: "localhost"}
 	config.RootCAs = x509.NewCertPool()
 	config.RootCAs.AddCert(theirs)
 	conn, err := grpc.NewClient("unix:"+parts[3], grpc.WithTransportCredentials(credentials.NewTLS(config)),
 		grpc.WithStaticStreamWindowSize(16<<20), grpc.WithStaticConnWindowSize(16<<20),
 		grpc.WithDefaultCallOptions(grpc.ForceCodecV2(verbatim{})))
-	must(t, err)
+	h.Must(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	return direct{conn, protocol}
 }
@@ -103,7 +103,7 @@ func startDirect(t testing.TB, w workload) direct {
 func (d direct) replay(t testing.TB, calls []exchange) {
 	for _, call := range calls {
 		var reply []byte
-		must(t, d.Invoke(t.Context(), call.method, call.request, &reply))
+		h.Must(t, d.Invoke(t.Context(), call.method, call.request, &reply))
 		if len(reply) != len(call.reply) {
 			t.Fatalf("%s replied %q, and before %q", call.method, reply, call.reply)
 		}
@@ -134,7 +134,7 @@ func startRecorder(t testing.TB, w workload) (*recorder, workload) {
 		return stream.SendMsg(call.reply)
 	}))
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	h.Must(t, err)
 	go server.Serve(listener) //nolint:errcheck // It ends when it is stopped.
 	t.Cleanup(server.Stop)
 	w.plugin = w.plugin.With(fmt.Sprintf(`TF_REATTACH_PROVIDERS={%q: {"ProtocolVersion": %d, "Addr": {"Network": "tcp", "String": %q}}}`,

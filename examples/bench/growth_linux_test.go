@@ -85,7 +85,7 @@ func BenchmarkGrowthOfSchemas(b *testing.B) {
 // multiplied returns a dump that has each resource and data source under several names.
 func multiplied(t testing.TB, text string, copies int) string {
 	var dump h.Props
-	must(t, json.Unmarshal([]byte(text), &dump))
+	h.Must(t, json.Unmarshal([]byte(text), &dump))
 	for _, provider := range dump["provider_schemas"].(h.Props) {
 		for _, kind := range []string{"resource_schemas", "data_source_schemas", "resource_identity_schemas"} {
 			all := h.Props{}

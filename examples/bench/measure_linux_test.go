@@ -70,11 +70,11 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 // usage returns the CPU time and peak memory of one running process, without its children.
 func usage(t testing.TB, pid int) (c cost) {
 	var clock unix.Timespec
-	must(t, unix.ClockGettime(int32(^pid<<3|2), &clock)) // The clock that clock_getcpuclockid(3) names.
+	h.Must(t, unix.ClockGettime(int32(^pid<<3|2), &clock)) // The clock that clock_getcpuclockid(3) names.
 	c.cpu = milliseconds(time.Duration(clock.Nano()))
 	_, peak, _ := strings.Cut(h.ReadFile(t, fmt.Sprintf("/proc/%d/status", pid)), "VmHWM:")
 	_, err := fmt.Sscan(peak, &c.memory)
-	must(t, err)
+	h.Must(t, err)
 	c.memory *= 1024 / 1e6
 	return c
 }
@@ -100,7 +100,7 @@ func repeated(t testing.TB, pid, n int, operation func()) (c cost) {
 func run(t testing.TB, cmd *exec.Cmd) cost {
 	// A child's peak starts from its parent's, so that is reset.
 	debug.FreeOSMemory()
-	must(t, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+	h.Must(t, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	start := time.Now()
@@ -122,7 +122,7 @@ func command(dir, program string, args ...string) *exec.Cmd {
 
 func megabytes(t testing.TB, path string) float64 {
 	info, err := os.Stat(path)
-	must(t, err)
+	h.Must(t, err)
 	return float64(info.Size()) / 1e6
 }
 
@@ -142,11 +142,4 @@ func within[T any](t testing.TB, f func(testing.TB) T) T {
 		}
 	}()
 	return f(s)
-}
-
-func must(t testing.TB, err error) {
-	if err != nil {
-		t.Helper()
-		t.Fatal(err)
-	}
 }

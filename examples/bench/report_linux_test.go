@@ -68,7 +68,7 @@ func TestMain(m *testing.M) {
 
 func TestDocsShowTheResults(t *testing.T) {
 	rows, err := load()
-	must(t, err)
+	h.Must(t, err)
 	h.Contains(t, h.ReadFile(t, pageFile), tables(rows))
 	h.Equal(t, "chart", h.ReadFile(t, chartFile), chart(rows))
 }

@@ -73,8 +73,8 @@ func (w workload) open(t testing.TB, s side) *h.Client {
 	_, err := c.RPC.Parameterize(t.Context(), &pulumirpc.ParameterizeRequest{Parameters: &pulumirpc.ParameterizeRequest_Value{
 		Value: &pulumirpc.ParameterizeRequest_ParametersValue{Name: w.name, Version: "0.0.0", Value: parameter},
 	}})
-	must(t, err)
-	must(t, c.TryConfigure(w.config))
+	h.Must(t, err)
+	h.Must(t, c.TryConfigure(w.config))
 	return c
 }
 
@@ -85,11 +85,11 @@ func (w workload) previewing(t testing.TB, c *h.Client) func() {
 	check := &pulumirpc.CheckRequest{Urn: w.urn(), Type: w.token, Name: h.LogicalName, News: h.Struct(w.inputs), RandomSeed: make([]byte, 32)}
 	return func() {
 		checked, err := c.RPC.Check(t.Context(), check)
-		must(t, err)
+		h.Must(t, err)
 		planned, err := c.RPC.Create(t.Context(), &pulumirpc.CreateRequest{
 			Urn: w.urn(), Type: w.token, Name: h.LogicalName, Properties: checked.GetInputs(), Preview: true,
 		})
-		must(t, err)
+		h.Must(t, err)
 		if len(checked.GetFailures()) > 0 || len(planned.GetProperties().GetFields()) <= len(w.inputs) {
 			t.Fatalf("Check replied %v, and Create %v", checked, planned)
 		}
@@ -104,7 +104,7 @@ func (w workload) diffing(t testing.TB, c *h.Client, saved h.Object) func() {
 	}
 	return func() {
 		diff, err := c.RPC.Diff(t.Context(), request)
-		must(t, err)
+		h.Must(t, err)
 		if diff.GetChanges() != pulumirpc.DiffResponse_DIFF_NONE {
 			t.Fatalf("Diff of an unchanged resource replied %v", diff)
 		}

@@ -38,8 +38,8 @@ func TestADumpIsWhatTerraformPrints(t *testing.T) {
 			run(t, dir, env, h.Build(t, "gen/cmd/tfadapt"), "dump", "--binary", binary)
 
 			var got, want h.Props
-			must(t, json.Unmarshal([]byte(run(t, dir, env, terraform, "providers", "schema", "-json")), &want))
-			must(t, json.Unmarshal([]byte(h.ReadFile(t, dir+"/provider-schema.json")), &got))
+			h.Must(t, json.Unmarshal([]byte(run(t, dir, env, terraform, "providers", "schema", "-json")), &want))
+			h.Must(t, json.Unmarshal([]byte(h.ReadFile(t, dir+"/provider-schema.json")), &got))
 			delete(h.At(got, "provider_schemas", source).(h.Props), "tfadapt")
 			actions, _ := h.At(got, "provider_schemas", source, "action_schemas").(h.Props)
 			for _, action := range actions {

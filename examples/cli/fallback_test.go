@@ -26,7 +26,7 @@ const (
 func withFallback(t *testing.T, setup string) h.Plugin {
 	path := h.Build(t, "examples/cli/pulumi-resource-random")
 	fallback := filepath.Join(t.TempDir(), "fallback")
-	must(t, os.Symlink(path, fallback))
+	h.Must(t, os.Symlink(path, fallback))
 	return h.Plugin{Name: "random", Path: path}.Serving(h.Provider(t, "random", "")).With("SETUP="+setup, "TFADAPT_RANDOM_FALLBACK="+fallback)
 }
 
@@ -34,13 +34,6 @@ func eachFallback(t *testing.T, test func(*testing.T, h.Plugin)) {
 	t.Parallel()
 	for _, setup := range []string{"linked", "binary"} {
 		t.Run(setup, func(t *testing.T) { test(t, withFallback(t, setup)) })
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 
@@ -104,13 +97,13 @@ func TestCallsThatGoToBoth(t *testing.T) {
 	eachFallback(t, func(t *testing.T, plugin h.Plugin) {
 		c := h.Launch(t, plugin)
 		h.Fails(t, c.TryConfigure(h.Props{"greting": "hi"}), "greting", "nobody knows")
-		must(t, c.TryConfigure(nil))
+		h.Must(t, c.TryConfigure(nil))
 		_, err := c.RPC.Cancel(t.Context(), &emptypb.Empty{})
-		must(t, err)
+		h.Must(t, err)
 		h.Equal(t, "cancelled", c.Invoke(facts, nil)["cancelled"], any(true))
 
 		list, err := c.RPC.List(t.Context(), &rpc.ListRequest{Token: echo})
-		must(t, err)
+		h.Must(t, err)
 		first, _ := list.Recv()
 		if _, err := list.Recv(); first.GetResult().GetId() != echo || err != io.EOF { //nolint:errorlint // gRPC returns it bare.
 			t.Errorf("got %v, then %v", first, err)
@@ -129,10 +122,10 @@ func TestTheSchemaAndMappingAreMerged(t *testing.T) {
 		plugin := withFallback(t, "linked").With("KEEP=" + keep)
 		var schema, mapping h.Props
 		// The CLI binds it, so no reference dangles.
-		must(t, json.Unmarshal([]byte(h.NewStack(t, plugin).Run("package", "get-schema", plugin.Path)), &schema))
+		h.Must(t, json.Unmarshal([]byte(h.NewStack(t, plugin).Run("package", "get-schema", plugin.Path)), &schema))
 		reply, err := h.Launch(t, plugin).RPC.GetMapping(t.Context(), &rpc.GetMappingRequest{Key: "terraform"})
-		must(t, err)
-		must(t, json.Unmarshal(reply.Data, &mapping))
+		h.Must(t, err)
+		h.Must(t, json.Unmarshal(reply.Data, &mapping))
 
 		h.Equal(t, "the fallback describes the pet", h.At(schema, "resources", pet, "description") == "By hand.", keep != "")
 		h.Equal(t, "the fallback maps the pet", h.At(mapping, "resources", "random_pet", "tok") == "by hand", keep != "")
@@ -149,7 +142,7 @@ func TestAFallbackBinaryIsNeverLeftRunning(t *testing.T) {
 		found := c.Invoke(facts, nil)
 		h.Equal(t, "parameters", found["parameters"], any("one,two"))
 		pid := int(found["pid"].(float64))
-		must(t, c.Signal(signal))
+		h.Must(t, c.Signal(signal))
 		h.Eventually(t, "the fallback to end", func() bool {
 			stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 			return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")

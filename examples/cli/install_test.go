@@ -22,7 +22,7 @@ var release = module.Version{Path: "github.com/tfadapt/tfadapt", Version: 
 // archive returns the checkout as a module proxy would serve it.
 func archive(t *testing.T) []byte {
 	var packed bytes.Buffer
-	must(t, modzip.CreateFromDir(&packed, release, tools.Root()))
+	h.Must(t, modzip.CreateFromDir(&packed, release, tools.Root()))
 	return packed.Bytes()
 }
 
@@ -36,7 +36,7 @@ func asUser(t *testing.T, proxy string, test func(env []string)) {
 	_, err := tools.InCache("modules", "user", func(cache string) error {
 		owner := filepath.Dir(release.Path)
 		for _, made := range []string{owner, "cache/download/" + owner, "cache/vcs"} {
-			must(t, os.RemoveAll(filepath.Join(cache, made)))
+			h.Must(t, os.RemoveAll(filepath.Join(cache, made)))
 		}
 		test(append(h.Env(t),
 			"PATH="+strings.Join([]string{gopath + "/bin", filepath.Dir(pulumi), filepath.Dir(yaml), os.Getenv("PATH")}, ":"),
@@ -48,7 +48,7 @@ func asUser(t *testing.T, proxy string, test func(env []string)) {
 			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com"))
 		return nil
 	})
-	must(t, err)
+	h.Must(t, err)
 }
 
 func shell(t *testing.T, dir string, env []string, script string) string {
@@ -89,8 +89,8 @@ func TestInstallFromGit(t *testing.T) {
 	t.Parallel()
 	packed, origin, dir := archive(t), t.TempDir(), t.TempDir()
 	files, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
-	must(t, err)
-	must(t, os.CopyFS(origin, files))
+	h.Must(t, err)
+	h.Must(t, os.CopyFS(origin, files))
 	origin = filepath.Join(origin, release.String())
 
 	binary := h.Provider(t, "random", "")

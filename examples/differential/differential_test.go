@@ -32,13 +32,6 @@ type outcome struct {
 	onlySecrets bool
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // play takes a batch through the schedule on both hosts. A resource goes on for as long as judge says.
 func play(t *testing.T, first, count int, judge func(r *script.Resource, step int, tofu, pulumi *outcome) bool) {
 	provider := harness.Build(t, "examples/differential/terraform-provider-dice",

@@ -44,11 +44,11 @@ func (j journal) env() []string {
 func (j journal) drain(outcomes map[string]*outcome) {
 	for line := range strings.Lines(harness.ReadFile(j.t, j.path)) {
 		var request script.Request
-		check(j.t, json.Unmarshal([]byte(line), &request))
+		harness.Must(j.t, json.Unmarshal([]byte(line), &request))
 		o := outcomes[strings.TrimPrefix(request.Type, script.Prefix)]
 		o.requests = append(o.requests, request)
 	}
-	check(j.t, os.Truncate(j.path, 0))
+	harness.Must(j.t, os.Truncate(j.path, 0))
 }
 
 // call is a request in a form that can be compared and read. Only the order of keys and of sets is lost.
@@ -61,7 +61,7 @@ func showPacked(t *testing.T, r *script.Resource, msgpack []byte) string {
 		return ""
 	}
 	tree, _, err := msgp.ReadIntfBytes(msgpack)
-	check(t, err)
+	harness.Must(t, err)
 	return show(t, tree, r.Cty())
 }
 
@@ -73,7 +73,7 @@ func calls(t *testing.T, r *script.Resource, requests []script.Request) (all []c
 			var tree any
 			decoder := json.NewDecoder(bytes.NewReader(request.Saved))
 			decoder.UseNumber()
-			check(t, decoder.Decode(&tree))
+			harness.Must(t, decoder.Decode(&tree))
 			c.Saved = fmt.Sprintf("version %d: %s", request.Version, show(t, tree, r.Cty()))
 		}
 		all = append(all, c)
@@ -95,7 +95,7 @@ func show(t *testing.T, tree any, ty cty.Type) string {
 			return show(t, tree, cty.String)
 		}
 		actual, err := ctyjson.UnmarshalType(typeJSON)
-		check(t, err)
+		harness.Must(t, err)
 		return fmt.Sprintf("(%s)%s", strings.ReplaceAll(harness.JSON(actual), `"`, ""), show(t, tree, actual))
 	}
 	var parts []string

@@ -39,9 +39,9 @@ func newEngine(t *testing.T, p harness.Plugin, resources []*script.Resource) *en
 	client := harness.Launch(t, p.With(e.journal.env()...))
 	e.provider = plugin.NewProviderWithClient(nil, client.RPC, false)
 	_, err := e.provider.Handshake(t.Context(), plugin.ProviderHandshakeRequest{EngineAddress: client.Engine})
-	check(t, err)
+	harness.Must(t, err)
 	_, err = e.provider.Configure(t.Context(), plugin.ConfigureRequest{Type: new(tokens.Type("pulumi:providers:dice"))})
-	check(t, err)
+	harness.Must(t, err)
 	for _, r := range resources {
 		token := "dice:index/" + r.Name + ":" + strings.ToUpper(r.Name[:1]) + r.Name[1:]
 		e.objects[r.Name] = &object{Resource: r, urn: resource.NewURN("test", "test", "", tokens.Type(token), "it")}

@@ -93,7 +93,7 @@ func (o *tofu) try(resources []*script.Resource, step int) (planned bool, outcom
 				Snippet                            struct{ Context string }
 			}
 		}
-		check(o.t, json.Unmarshal(line, &event))
+		harness.Must(o.t, json.Unmarshal(line, &event))
 		d := event.Diagnostic
 		var concerned *outcome
 		about := event.Change.Resource.Addr + d.Address + " " + d.Snippet.Context + " " + d.Detail
@@ -128,8 +128,8 @@ func (o *tofu) forgetAllBut(kept map[string]*outcome) {
 	}
 	var state map[string]json.RawMessage
 	var resources []json.RawMessage
-	check(o.t, json.Unmarshal(text, &state))
-	check(o.t, json.Unmarshal(state["resources"], &resources))
+	harness.Must(o.t, json.Unmarshal(text, &state))
+	harness.Must(o.t, json.Unmarshal(state["resources"], &resources))
 	resources = slices.DeleteFunc(resources, func(r json.RawMessage) bool { return kept[string(resourceName.FindSubmatch(r)[1])] == nil })
 	state["resources"] = json.RawMessage(harness.JSON(resources))
 	harness.WriteFile(o.t, path, harness.JSON(state))

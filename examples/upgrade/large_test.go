@@ -16,7 +16,7 @@ import (
 func TestLargeProvidersBindAndCompile(t *testing.T) {
 	const self = "github.com/tfadapt/tfadapt"
 	checkout, err := filepath.Abs("../..")
-	check(t, err)
+	harness.Must(t, err)
 	mod := strings.Replace(harness.ReadFile(t, "../../go.mod"), self, "example.com/large", 1) +
 		"\nrequire " + self + " v0.0.0\nreplace " + self + " => " + checkout + "\n"
 	for name, version := range map[string]string{
@@ -28,7 +28,7 @@ func TestLargeProvidersBindAndCompile(t *testing.T) {
 			harness.WriteFile(t, dir+"/go.mod", mod)
 			harness.WriteFile(t, dir+"/go.sum", harness.ReadFile(t, "../../go.sum"))
 			for _, f := range out.Files {
-				check(t, os.WriteFile(filepath.Join(dir, f.Name), f.Data, 0o644))
+				harness.Must(t, os.WriteFile(filepath.Join(dir, f.Name), f.Data, 0o644))
 			}
 			goTool := func(args ...string) string {
 				command := exec.Command("go", args...)

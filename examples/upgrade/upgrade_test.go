@@ -15,13 +15,6 @@ import (
 	"github.com/tfadapt/tfadapt/gen"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 var dumps = map[string]gen.Input{}
 
 // release returns the input for a provider's release, with no settings but its name.
@@ -37,7 +30,7 @@ func release(t *testing.T, name, version string) gen.Input {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	data, err := os.ReadFile(filepath.Join(dir, "dump.json"))
-	check(t, err)
+	harness.Must(t, err)
 	dumps[name+version] = gen.Input{
 		Settings: gen.File{Name: "tfadapt.yaml", Data: []byte("format: 1\nname: " + name)},
 		Dump:     gen.File{Name: "dump.json", Data: data},
@@ -69,7 +62,7 @@ func TestReportsOfRealUpgrades(t *testing.T) {
 	} {
 		t.Run(upgrade.name, func(t *testing.T) {
 			report, err := gen.Diff(release(t, upgrade.name, upgrade.from).Dump, release(t, upgrade.name, upgrade.to))
-			check(t, err)
+			harness.Must(t, err)
 			var lines []string
 			for i, c := range report.Changes {
 				if c.Breaking != (i < upgrade.breaking) {
@@ -90,11 +83,11 @@ func TestReportsOfRealUpgrades(t *testing.T) {
 // whole generates all of a provider, and binds its schema as `pulumi package gen-sdk` does.
 func whole(t *testing.T, name, version string) (out *gen.Output, spec schema.PackageSpec, size int) {
 	out, err := gen.Generate(release(t, name, version))
-	check(t, err)
+	harness.Must(t, err)
 	data := out.Files[slices.IndexFunc(out.Files, func(f gen.File) bool { return f.Name == "schema.json" })].Data
-	check(t, json.Unmarshal(data, &spec))
+	harness.Must(t, json.Unmarshal(data, &spec))
 	_, diagnostics, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
-	if check(t, err); diagnostics.HasErrors() || len(out.Report.Unserved) > 0 {
+	if harness.Must(t, err); diagnostics.HasErrors() || len(out.Report.Unserved) > 0 {
 		t.Error(diagnostics.Errs(), out.Report.Unserved)
 	}
 	for token := range spec.Types {

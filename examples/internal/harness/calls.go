@@ -206,7 +206,7 @@ func (c *Client) TryInvoke(token string, args Props) (Props, error) {
 func (c *Client) Create(token string, inputs Props) Object {
 	c.t.Helper()
 	object, err := c.TryCreate(token, inputs, Options{})
-	check(c.t, err)
+	Must(c.t, err)
 	return object
 }
 
@@ -214,7 +214,7 @@ func (c *Client) Create(token string, inputs Props) Object {
 func (c *Client) Diff(old Object, inputs Props, ignoreChanges ...string) Plan {
 	c.t.Helper()
 	plan, err := c.TryDiff(old, inputs, Options{IgnoreChanges: ignoreChanges})
-	check(c.t, err)
+	Must(c.t, err)
 	return plan
 }
 
@@ -222,7 +222,7 @@ func (c *Client) Diff(old Object, inputs Props, ignoreChanges ...string) Plan {
 func (c *Client) Update(old Object, inputs Props, ignoreChanges ...string) Object {
 	c.t.Helper()
 	object, err := c.TryUpdate(old, inputs, Options{IgnoreChanges: ignoreChanges})
-	check(c.t, err)
+	Must(c.t, err)
 	return object
 }
 
@@ -230,20 +230,20 @@ func (c *Client) Update(old Object, inputs Props, ignoreChanges ...string) Objec
 func (c *Client) Read(old Object) Object {
 	c.t.Helper()
 	object, err := c.TryRead(old)
-	check(c.t, err)
+	Must(c.t, err)
 	return object
 }
 
 // Delete is a [Client.TryDelete] that must succeed.
 func (c *Client) Delete(old Object) {
 	c.t.Helper()
-	check(c.t, c.TryDelete(old, Options{}))
+	Must(c.t, c.TryDelete(old, Options{}))
 }
 
 // Invoke is a [Client.TryInvoke] that must succeed.
 func (c *Client) Invoke(token string, args Props) Props {
 	c.t.Helper()
 	result, err := c.TryInvoke(token, args)
-	check(c.t, err)
+	Must(c.t, err)
 	return result
 }

@@ -53,7 +53,7 @@ func (e *engine) Log(_ context.Context, r *pulumirpc.LogRequest) (*emptypb.Empty
 func Launch(t testing.TB, p Plugin, flags ...string) *Client {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	Must(t, err)
 	server, logs := grpc.NewServer(), &engine{}
 	pulumirpc.RegisterEngineServer(server, logs)
 	go server.Serve(listener) //nolint:errcheck // It ends when it is stopped.
@@ -64,7 +64,7 @@ func Launch(t testing.TB, p Plugin, flags ...string) *Client {
 	c.Engine, c.engine = address, logs
 	_, err = c.RPC.Handshake(t.Context(), &pulumirpc.ProviderHandshakeRequest{EngineAddress: address, ConfigureWithUrn: true})
 	if status.Code(err) != codes.Unimplemented { // The engine allows that, and the bridge answers so.
-		check(t, err)
+		Must(t, err)
 	}
 	return c
 }
@@ -73,12 +73,12 @@ func Launch(t testing.TB, p Plugin, flags ...string) *Client {
 func Spawn(t testing.TB, p Plugin, args ...string) *Client {
 	t.Helper()
 	reader, writer, err := os.Pipe()
-	check(t, err)
+	Must(t, err)
 	t.Cleanup(func() { _ = reader.Close() })
 	cmd := exec.Command(p.Path, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout = t.TempDir(), slices.Concat(Env(t), p.Env), writer
 	c := &Client{Process: start(t, cmd, os.Interrupt), name: p.Name, engine: &engine{}}
-	check(t, writer.Close())
+	Must(t, writer.Close())
 	port, err := bufio.NewReader(reader).ReadString('\n')
 	if err != nil {
 		t.Fatalf("%s printed no port: %v\n%s", p.Path, err, c.Output())
@@ -86,7 +86,7 @@ func Spawn(t testing.TB, p Plugin, args ...string) *Client {
 	c.Port = strings.TrimSpace(port)
 	conn, err := grpc.NewClient("127.0.0.1:"+c.Port, grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(400<<20)))
-	check(t, err)
+	Must(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	c.RPC = pulumirpc.NewResourceProviderClient(conn)
 	return c
@@ -96,7 +96,7 @@ func Spawn(t testing.TB, p Plugin, args ...string) *Client {
 func Open(t testing.TB, p Plugin, config Props) *Client {
 	t.Helper()
 	c := Launch(t, p)
-	check(t, c.TryConfigure(config))
+	Must(t, c.TryConfigure(config))
 	return c
 }
 

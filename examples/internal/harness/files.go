@@ -12,14 +12,14 @@ import (
 func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	check(t, err)
+	Must(t, err)
 	return string(text)
 }
 
 // WriteFile writes a file, and its folder if need be.
 func WriteFile(t testing.TB, path, text string) {
 	t.Helper()
-	check(t, writeFile(path, text))
+	Must(t, writeFile(path, text))
 }
 
 // Copy copies an executable. Written by this process, it could be "busy" when it is run, since any child started
@@ -27,7 +27,7 @@ func WriteFile(t testing.TB, path, text string) {
 func Copy(t testing.TB, from, to string) {
 	t.Helper()
 	_, err := tools.Run("", "cp", from, to)
-	check(t, err)
+	Must(t, err)
 }
 
 func writeFile(path, text string) error {

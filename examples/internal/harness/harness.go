@@ -22,7 +22,7 @@ import (
 func Provider(t testing.TB, name, version string) string {
 	t.Helper()
 	path, err := tools.Provider(name, version)
-	check(t, err)
+	Must(t, err)
 	return path
 }
 
@@ -30,7 +30,7 @@ func Provider(t testing.TB, name, version string) string {
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := tools.Pinned(name)
-	check(t, err)
+	Must(t, err)
 	return path
 }
 
@@ -38,7 +38,7 @@ func Tool(t testing.TB, name string) string {
 func Conda(t testing.TB, name, version string, others ...string) string {
 	t.Helper()
 	prefix, err := tools.Conda(name, version, others...)
-	check(t, err)
+	Must(t, err)
 	return prefix
 }
 
@@ -50,14 +50,15 @@ func Skip(t testing.TB, reason string) {
 	}
 	if path := os.Getenv("TFADAPT_TEST_SKIPS"); path != "" {
 		list, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
-		check(t, err)
+		Must(t, err)
 		_, err = fmt.Fprintf(list, "%s: %s\n", t.Name(), reason)
-		check(t, errors.Join(err, list.Close()))
+		Must(t, errors.Join(err, list.Close()))
 	}
 	t.Skip(reason)
 }
 
-func check(t testing.TB, err error) {
+// Must ends the test at an error: with a skip if a tool is unavailable, and otherwise with a failure.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if errors.Is(err, tools.ErrUnavailable) {
 		Skip(t, err.Error())

@@ -47,7 +47,7 @@ func cached(t testing.TB, name string, key []string, build func(dir string) erro
 	folder := fmt.Sprintf("%s-%.6x", name, sha256.Sum256(fmt.Appendf(nil, "%q%q", tools.Root(), key)))
 	once, _ := builds.LoadOrStore(folder, sync.OnceValues(func() (string, error) { return tools.InCache("builds", folder, build) }))
 	dir, err := once.(func() (string, error))()
-	check(t, err)
+	Must(t, err)
 	return dir
 }
 

@@ -30,12 +30,12 @@ func Start(t testing.TB, env []string, program string, args ...string) *Process 
 func start(t testing.TB, cmd *exec.Cmd, stop os.Signal) *Process {
 	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "output"))
-	check(t, err)
+	Must(t, err)
 	defer log.Close()
 	if cmd.Stderr = log; cmd.Stdout == nil {
 		cmd.Stdout = log
 	}
-	check(t, cmd.Start())
+	Must(t, cmd.Start())
 	p := &Process{Process: cmd.Process, t: t, log: log.Name(), exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // Most end by a signal.
@@ -79,7 +79,7 @@ func (p *Process) await(what string, ready func() bool) {
 func freePort(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	Must(t, err)
 	defer listener.Close()
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }

@@ -35,7 +35,7 @@ type Postgres struct {
 func StartPostgres(t testing.TB) *Postgres {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "tfadapt-postgres") // Another user could not enter t.TempDir.
-	check(t, err)
+	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	const version, nobody = "18.6", 65534
 	var prefix string
@@ -43,8 +43,8 @@ func StartPostgres(t testing.TB) *Postgres {
 	if os.Geteuid() == 0 {
 		// PostgreSQL refuses root, and the user "nobody" cannot read root's cache.
 		prefix, user = filepath.Join(dir, "prefix"), &syscall.Credential{Uid: nobody, Gid: nobody}
-		check(t, tools.Install(prefix, "postgresql", version))
-		check(t, os.Chown(dir, nobody, nobody))
+		Must(t, tools.Install(prefix, "postgresql", version))
+		Must(t, os.Chown(dir, nobody, nobody))
 	} else {
 		prefix = Conda(t, "postgresql", version)
 	}
@@ -62,7 +62,7 @@ func StartPostgres(t testing.TB) *Postgres {
 	}
 	server := start(t, command("postgres", "-h", "127.0.0.1", "-p", pg.Port, "-k", "", "-F"), syscall.SIGQUIT)
 	pg.DB, err = sql.Open("postgres", "postgres://postgres:"+pg.Password+"@127.0.0.1:"+pg.Port+"/postgres?sslmode=disable")
-	check(t, err)
+	Must(t, err)
 	t.Cleanup(func() { _ = pg.Close() })
 	server.await("PostgreSQL", func() bool { return pg.Ping() == nil })
 	return pg
@@ -119,7 +119,7 @@ func (k *Kubernetes) Env() []string {
 // Do calls the API. A PATCH is a merge patch. The status is zero if there was no reply.
 func (k *Kubernetes) Do(method, path, body string) (status int, reply Props) {
 	request, err := http.NewRequest(method, k.URL+path, strings.NewReader(body))
-	check(k.t, err)
+	Must(k.t, err)
 	request.Header.Set("Authorization", "Bearer "+k.Token)
 	if method == http.MethodPatch {
 		request.Header.Set("Content-Type", "application/merge-patch+json")

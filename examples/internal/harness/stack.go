@@ -53,7 +53,7 @@ func (s *Stack) Program(yaml string, replacements ...string) *Stack {
 		providers = append(providers, Props{"name": p.Name, "path": filepath.Dir(p.Path)})
 	}
 	project := "name: test\nruntime: yaml\nplugins: " + JSON(Props{"providers": providers}) + "\n" + s.program + "\n"
-	check(s.t, writeFile(filepath.Join(s.Dir, "Pulumi.yaml"), project))
+	Must(s.t, writeFile(filepath.Join(s.Dir, "Pulumi.yaml"), project))
 	return s
 }
 
@@ -102,7 +102,7 @@ func (s *Stack) Start(operation string, args ...string) (process *os.Process, wa
 	var output bytes.Buffer
 	cmd := s.Command(append(flags, args...)...)
 	cmd.Stdout, cmd.Stderr = &output, &output
-	check(s.t, cmd.Start())
+	Must(s.t, cmd.Start())
 	return cmd.Process, func() *Result {
 		s.t.Helper()
 		err := cmd.Wait()
@@ -111,7 +111,7 @@ func (s *Stack) Start(operation string, args ...string) (process *os.Process, wa
 			result.Err = fmt.Errorf("pulumi %s: %w\n%s", operation, err, &output)
 		}
 		if err := result.readEvents(events); result.Err == nil {
-			check(s.t, err)
+			Must(s.t, err)
 		}
 		return result
 	}
@@ -127,7 +127,7 @@ func (s *Stack) Try(operation string, args ...string) *Result {
 func (s *Stack) must(operation string, args ...string) *Result {
 	s.t.Helper()
 	result := s.Try(operation, args...)
-	check(s.t, result.Err)
+	Must(s.t, result.Err)
 	return result
 }
 
@@ -161,7 +161,7 @@ func (s *Stack) Settled() {
 // Outputs returns the stack's outputs, decrypted.
 func (s *Stack) Outputs() (outputs Props) {
 	s.t.Helper()
-	check(s.t, json.Unmarshal([]byte(s.Run("stack", "output", "--json", "--show-secrets")), &outputs))
+	Must(s.t, json.Unmarshal([]byte(s.Run("stack", "output", "--json", "--show-secrets")), &outputs))
 	return outputs
 }
 
@@ -178,7 +178,7 @@ type State struct {
 func (s *Stack) Export(args ...string) *State {
 	s.t.Helper()
 	state := &State{t: s.t, Text: s.Run(append([]string{"stack", "export"}, args...)...)}
-	check(s.t, json.Unmarshal([]byte(state.Text), &state.document))
+	Must(s.t, json.Unmarshal([]byte(state.Text), &state.document))
 	return state
 }
 
@@ -186,7 +186,7 @@ func (s *Stack) Export(args ...string) *State {
 func (s *Stack) Restore(state *State) {
 	s.t.Helper()
 	path := filepath.Join(s.t.TempDir(), "state.json")
-	check(s.t, writeFile(path, JSON(state.document)))
+	Must(s.t, writeFile(path, JSON(state.document)))
 	s.Run("stack", "import", "--file", path)
 }
 
