@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/status"
 )
 
@@ -37,6 +39,21 @@ type remote struct {
 	// death explains a lost connection, or returns nil if it cannot.
 	death func() error
 	close func()
+	// connected is set by the first reply, and lost by a call that found the connection broken.
+	connected, lost atomic.Bool
+}
+
+// ErrLost marks the error of a call during which the provider crashed or its connection broke.
+var ErrLost = errors.New("the provider is lost")
+
+type lostError struct{ error }
+
+func (lostError) Is(target error) bool { return target == ErrLost }
+
+// IsLost reports whether a provider can take no more calls, because its process or its connection has ended.
+func IsLost(c Client) bool {
+	r, ok := c.(*remote)
+	return ok && (r.lost.Load() || r.connected.Load() && r.conn.GetState() != connectivity.Ready)
 }
 
 func (c *remote) Info() Info { return c.info }
@@ -59,6 +76,7 @@ func call[T any](ctx context.Context, c *remote, method string, in request, of f
 	if err := c.conn.Invoke(ctx, c.path(method), in, of(out), callOptions...); err != nil {
 		return nil, c.explain(ctx, method, err)
 	}
+	c.connected.Store(true)
 	return out, nil
 }
 
@@ -106,10 +124,11 @@ func (c *remote) explain(ctx context.Context, method string, err error) error {
 	case codes.ResourceExhausted:
 		return fmt.Errorf("%s: a message to or from the provider is too large: %s", method, s.Message())
 	case codes.Unavailable:
+		c.lost.Store(true)
 		if err := c.death(); err != nil {
-			return fmt.Errorf("%s: %w", method, err)
+			return lostError{fmt.Errorf("%s: %w", method, err)}
 		}
-		return fmt.Errorf("%s: lost the connection to the provider (%s): %s", method, c.info.Origin, s.Message())
+		return lostError{fmt.Errorf("%s: lost the connection to the provider (%s): %s", method, c.info.Origin, s.Message())}
 	default:
 		return fmt.Errorf("%s: %s", method, s.Message())
 	}

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
-	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/plan"
@@ -22,14 +20,12 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 		return link.Instance{}, context.Cause(ctx)
 	}
 	t := r.Encoder
-	patient, done := s.outlast(ctx, p.Legacy)
-	defer done()
-	reply, err := call(patient, s, client.Client.ApplyResourceChange, &tfprotov6.ApplyResourceChangeRequest{
+	reply, err := s.applyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: r.Name, PriorState: encode(p.Prior.Value, t), PlannedState: encode(p.Planned.Value, t), Config: encode(p.Config, t),
 		PlannedPrivate: p.Planned.Private, PlannedIdentity: encodeIdentity(r, p.Planned.Identity), ProviderMeta: s.providerMeta(),
 	})
 	if err != nil {
-		return link.Instance{}, fmt.Errorf("%w\nThe provider did not report back, so the change may have been made in part", err)
+		return link.Instance{}, err
 	}
 
 	applied := link.Instance{Private: reply.Private, Identity: decodeIdentity(ctx, r, reply.NewIdentity)}
@@ -58,26 +54,27 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 	return applied, nil
 }
 
-// stopGrace is how long a provider has to report back once its operation has run out of time.
-const stopGrace = 2 * time.Second
-
-// outlast returns a context for a call whose reply may hold the only record of a new object. Cancelling a gRPC call
-// throws its reply away, so when ctx ends the provider is asked to stop, and the reply is still awaited.
-// StopProvider stops every call, though: with others under way, only this one is cancelled, at once unless the provider
-// keeps the deadline itself.
-func (s *Session) outlast(ctx context.Context, keepsDeadline bool) (context.Context, func()) {
-	patient, abandon := context.WithCancelCause(context.WithoutCancel(ctx))
+// applyResourceChange always waits for the reply, which may hold the only record of a new object. Cancelling a gRPC
+// call would throw the reply away, so when ctx ends the provider is asked to stop instead.
+func (s *Session) applyResourceChange(
+	ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	c, err := s.pool.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer c.release()
 	unwatch := context.AfterFunc(ctx, func() {
-		cause := context.Cause(ctx)
-		if errors.Is(cause, ErrStopped) {
-			return
+		if cause := context.Cause(ctx); !errors.Is(cause, ErrCancelled) {
+			diag.Warn(ctx, cause.Error()+". The provider is asked to stop once its other work is done, "+
+				"and its reply is awaited so that no object is lost")
 		}
-		grace, cancel := context.WithTimeout(patient, stopGrace)
-		defer cancel()
-		if s.calls.Load() == 1 && s.Stop(grace) == nil || keepsDeadline {
-			<-grace.Done()
-		}
-		abandon(cause)
+		c.stop()
 	})
-	return patient, func() { unwatch(); abandon(nil) }
+	defer unwatch()
+	reply, err := c.ApplyResourceChange(context.WithoutCancel(ctx), request)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nThe provider did not report back, so the change may have been made in part", err)
+	}
+	return reply, nil
 }

@@ -33,7 +33,13 @@ type lease struct {
 }
 
 func (s *Session) open(ctx context.Context, f *adapter.Function, args value.Value) (value.Value, error) {
-	reply, err := call(ctx, s, client.Client.OpenEphemeralResource, &tfprotov6.OpenEphemeralResourceRequest{
+	c, err := s.pool.acquire(ctx)
+	if err != nil {
+		return value.Value{}, err
+	}
+	defer c.release()
+	c.keepAlive()
+	reply, err := c.OpenEphemeralResource(ctx, &tfprotov6.OpenEphemeralResourceRequest{
 		TypeName: f.Name, Config: encode(args, f.Encoder), ClientCapabilities: &tfprotov6.OpenEphemeralResourceClientCapabilities{},
 	})
 	if err != nil {

@@ -32,7 +32,7 @@ func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args va
 	switch f.Kind {
 	case adapter.DataSource:
 		return s.matching(ctx, dataSource, f.Name, f.Encoder, func() error {
-			reply, err := call(ctx, s, client.Client.ValidateDataResourceConfig, &tfprotov6.ValidateDataResourceConfigRequest{
+			reply, err := query(ctx, s, client.Client.ValidateDataResourceConfig, &tfprotov6.ValidateDataResourceConfigRequest{
 				TypeName: f.Name, Config: config,
 			})
 			if err != nil {
@@ -42,7 +42,7 @@ func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args va
 		})
 	case adapter.Ephemeral:
 		return s.matching(ctx, ephemeral, f.Name, f.Encoder, func() error {
-			reply, err := call(ctx, s, client.Client.ValidateEphemeralResourceConfig, &tfprotov6.ValidateEphemeralResourceConfigRequest{
+			reply, err := query(ctx, s, client.Client.ValidateEphemeralResourceConfig, &tfprotov6.ValidateEphemeralResourceConfigRequest{
 				TypeName: f.Name, Config: config,
 			})
 			if err != nil {
@@ -51,7 +51,9 @@ func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args va
 			return diag.Report(ctx, reply.Diagnostics, args, f.Encoder)
 		})
 	case adapter.Action:
-		reply, err := call(ctx, s, client.Client.ValidateActionConfig, &tfprotov6.ValidateActionConfigRequest{ActionType: f.Name, Config: config})
+		reply, err := query(ctx, s, client.Client.ValidateActionConfig, &tfprotov6.ValidateActionConfigRequest{
+			ActionType: f.Name, Config: config,
+		})
 		if err != nil {
 			return err
 		}
@@ -121,7 +123,7 @@ func (s *Session) callFunction(ctx context.Context, f *adapter.Function, args va
 			request.Arguments, properties = append(request.Arguments, encode(v, t)), append(properties, field.Pulumi)
 		}
 	}
-	reply, err := call(ctx, s, client.Client.CallFunction, request)
+	reply, err := query(ctx, s, client.Client.CallFunction, request)
 	if err != nil {
 		return value.Value{}, err
 	}
@@ -148,12 +150,15 @@ func (s *Session) act(ctx context.Context, f *adapter.Function, args value.Value
 	if err != nil || preview {
 		return err
 	}
-	stream, err := call(ctx, s, client.Client.InvokeAction, &tfprotov6.InvokeActionRequest{ActionType: f.Name, Config: config})
+	c, err := s.pool.acquire(ctx)
 	if err != nil {
 		return err
 	}
-	s.calls.Add(1) // The stream does its work while it is read.
-	defer s.calls.Add(-1)
+	defer c.release() // The stream does its work while it is read.
+	stream, err := c.InvokeAction(ctx, &tfprotov6.InvokeActionRequest{ActionType: f.Name, Config: config})
+	if err != nil {
+		return err
+	}
 	for event := range stream.Events {
 		switch event := event.Type.(type) {
 		case tfprotov6.ProgressInvokeActionEventType:

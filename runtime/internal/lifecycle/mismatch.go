@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 	"github.com/tfadapt/tfadapt/runtime/internal/wire"
@@ -22,21 +23,36 @@ import (
 type liveSchema struct {
 	once  sync.Once
 	reply atomic.Pointer[tfprotov6.GetProviderSchemaResponse]
+	// origin names the provider in messages. It is set before the first call.
+	origin string
+}
+
+// fetchFrom returns nil if the provider gives no schema.
+func (l *liveSchema) fetchFrom(ctx context.Context, c client.Client) *tfprotov6.GetProviderSchemaResponse {
+	l.once.Do(func() {
+		reply, err := c.GetProviderSchema(context.WithoutCancel(ctx), &tfprotov6.GetProviderSchemaRequest{})
+		if err == nil && reply.Provider != nil {
+			l.reply.Store(reply)
+		}
+	})
+	return l.reply.Load()
 }
 
 func (s *Session) fetchSchema(ctx context.Context) *tfprotov6.GetProviderSchemaResponse {
-	s.live.once.Do(func() {
-		reply, err := s.client.GetProviderSchema(context.WithoutCancel(ctx), &tfprotov6.GetProviderSchemaRequest{})
-		if err == nil && reply.Provider != nil {
-			s.live.reply.Store(reply)
-		}
-	})
-	return s.live.reply.Load()
+	c, err := s.pool.acquire(ctx)
+	if err != nil {
+		return nil
+	}
+	defer c.release()
+	return s.live.fetchFrom(ctx, c.Client)
 }
 
-// can reports whether the provider has a capability, as far as its dump or its live schema tell.
-func (s *Session) can(capability adapter.Capabilities) bool {
+// can reports whether the provider has a capability. A dump from Terraform or OpenTofu does not say, so the provider is asked.
+func (s *Session) can(ctx context.Context, capability adapter.Capabilities) bool {
 	live := s.live.reply.Load()
+	if live == nil && s.pkg.Capabilities&adapter.Declared == 0 {
+		live = s.fetchSchema(ctx)
+	}
 	if live == nil || live.ServerCapabilities == nil {
 		return s.pkg.Capabilities&capability != 0
 	}
@@ -44,15 +60,16 @@ func (s *Session) can(capability adapter.Capabilities) bool {
 		capability == adapter.MovesState && live.ServerCapabilities.MoveResourceState
 }
 
-// greet runs once the provider is up. A binary that says it is another release is compared with the adapters before
-// any use, since a schema version that differs fails no call, yet would be saved wrong.
-func (s *Session) greet(ctx context.Context) error {
-	version := s.client.Info().Version
+// checkVersion runs once the provider is up. A binary that says it is another release is compared with the adapters
+// before any use, since a schema version that differs fails no call, yet would be saved wrong.
+func (s *Session) checkVersion(ctx context.Context, c client.Client) error {
+	s.live.origin = c.Info().Origin
+	version := c.Info().Version
 	other := version != "" && s.pkg.ProviderVersion != "" && version != s.pkg.ProviderVersion
 	if s.pkg.Capabilities&(adapter.Declared|adapter.SchemaOptional) != adapter.Declared && !other {
 		return nil
 	}
-	live := s.fetchSchema(ctx)
+	live := s.live.fetchFrom(ctx, c)
 	if live == nil || !other {
 		return nil
 	}
@@ -140,5 +157,5 @@ func compareTypes(theirsJSON, oursJSON []byte) string {
 func (s *Session) mismatch(difference string) error {
 	release := strings.TrimSpace("terraform-provider-" + s.pkg.Provider + " " + s.pkg.ProviderVersion)
 	return fmt.Errorf("the provider (%s) does not match this plugin's adapters: %s. They were generated from %s; "+
-		"use that binary, or run `tfadapt dump` and `tfadapt generate` with this one", s.client.Info().Origin, difference, release)
+		"use that binary, or run `tfadapt dump` and `tfadapt generate` with this one", s.live.origin, difference, release)
 }

@@ -18,8 +18,20 @@ import (
 
 // Validate has the provider check a prepared configuration, which may hold unknowns.
 func (s *Session) Validate(ctx context.Context, r *adapter.Resource, config value.Value) error {
+	err := s.validate(ctx, r, config)
+	if err == nil {
+		return nil
+	}
+	typed, guessed := plan.TypeUnknowns(config, value.Value{}, r.Encoder)
+	if guessed && s.validate(ctx, r, typed) == nil {
+		return nil
+	}
+	return err
+}
+
+func (s *Session) validate(ctx context.Context, r *adapter.Resource, config value.Value) error {
 	return s.matching(ctx, managed, r.Name, r.Encoder, func() error {
-		reply, err := call(ctx, s, client.Client.ValidateResourceConfig, &tfprotov6.ValidateResourceConfigRequest{
+		reply, err := query(ctx, s, client.Client.ValidateResourceConfig, &tfprotov6.ValidateResourceConfigRequest{
 			TypeName: r.Name, Config: encode(config, r.Encoder),
 			ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
 		})
@@ -53,6 +65,9 @@ func (s *Session) Plan(
 	p := &Plan{Change: link.Change{Prior: prior, Config: ignore(config, plan.IntoConfig)}, ignored: ignored}
 	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change)
 	if err != nil {
+		requiresReplace, err = s.planWithTypedUnknowns(ctx, r, &p.Change, err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if p.Planned.Value.IsNull() {
@@ -83,6 +98,28 @@ func (s *Session) Plan(
 	return p, nil
 }
 
+// UntypedUnknownError is a failed plan of a configuration with an unknown inside a dynamic value. Terraform would know
+// that unknown's type and Pulumi does not, so the same plan may well succeed once the value is known.
+type UntypedUnknownError struct{ error }
+
+func (e UntypedUnknownError) Unwrap() error { return e.error }
+
+// planWithTypedUnknowns tries a failed plan again with a guess at the type of each unknown that has none.
+func (s *Session) planWithTypedUnknowns(
+	ctx context.Context, r *adapter.Resource, c *link.Change, failed error,
+) ([]*tftypes.AttributePath, error) {
+	typed, guessed := plan.TypeUnknowns(c.Config, c.Prior.Value, r.Encoder)
+	if !guessed || ctx.Err() != nil {
+		return nil, failed
+	}
+	c.Config = typed
+	requiresReplace, err := s.planResourceChange(ctx, r, c)
+	if err != nil {
+		return nil, UntypedUnknownError{err}
+	}
+	return requiresReplace, nil
+}
+
 func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c *link.Change) ([]*tftypes.AttributePath, error) {
 	t := r.Encoder
 	request := &tfprotov6.PlanResourceChangeRequest{
@@ -93,7 +130,7 @@ func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c
 	if request.ProposedNewState = request.Config; c.Prior.Value.Present() || !c.Config.Known() {
 		request.ProposedNewState = encode(plan.Propose(c.Prior.Value, c.Config, t), t)
 	}
-	reply, err := call(ctx, s, client.Client.PlanResourceChange, request)
+	reply, err := query(ctx, s, client.Client.PlanResourceChange, request)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +149,7 @@ func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c
 // PlanDestroy plans the end of an object. Only a provider that asks for that is called.
 func (s *Session) PlanDestroy(ctx context.Context, r *adapter.Resource, prior link.Instance) (*Plan, error) {
 	p := &Plan{Change: link.Change{Prior: prior, Planned: link.Instance{Private: prior.Private, Identity: prior.Identity}}}
-	if !s.can(adapter.PlansDestroy) {
+	if !s.can(ctx, adapter.PlansDestroy) {
 		return p, nil
 	}
 	if _, err := s.planResourceChange(ctx, r, &p.Change); err != nil {

@@ -21,7 +21,7 @@ import (
 // Read calls ReadResource. The result is null if the object is gone.
 func (s *Session) Read(ctx context.Context, r *adapter.Resource, prior link.Instance) (link.Instance, error) {
 	t := r.Encoder
-	reply, err := call(ctx, s, client.Client.ReadResource, &tfprotov6.ReadResourceRequest{
+	reply, err := query(ctx, s, client.Client.ReadResource, &tfprotov6.ReadResourceRequest{
 		TypeName: r.Name, CurrentState: encode(prior.Value, t), Private: prior.Private,
 		CurrentIdentity: encodeIdentity(r, prior.Identity), ProviderMeta: s.providerMeta(),
 		ClientCapabilities: &tfprotov6.ReadResourceClientCapabilities{},
@@ -67,7 +67,7 @@ func (s *Session) Import(ctx context.Context, r *adapter.Resource, id string) (l
 	}
 	var found []link.Instance
 	err := s.matching(ctx, managed, r.Name, r.Encoder, func() error {
-		reply, err := call(ctx, s, client.Client.ImportResourceState, request)
+		reply, err := query(ctx, s, client.Client.ImportResourceState, request)
 		if err != nil {
 			return err
 		}
@@ -146,7 +146,12 @@ func (s *Session) List(ctx context.Context, r *adapter.Resource, query value.Val
 	if err != nil {
 		return err
 	}
-	stream, err := call(ctx, s, client.Client.ListResource, &tfprotov6.ListResourceRequest{TypeName: r.Name, Config: config, Limit: limit})
+	c, err := s.pool.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer c.release() // The stream does its work while it is read.
+	stream, err := c.ListResource(ctx, &tfprotov6.ListResourceRequest{TypeName: r.Name, Config: config, Limit: limit})
 	if err != nil {
 		return err
 	}

@@ -29,16 +29,11 @@ type Session struct {
 	pkg   *adapter.Package
 	hooks link.Hooks
 
-	// client and startErr are set before started is closed.
-	started  chan struct{}
-	abort    context.CancelFunc
-	client   client.Client
-	startErr error
-
+	pool   pool
 	live   liveSchema
 	leases leases
-	// calls counts the requests that the provider is working on.
-	calls atomic.Int32
+	// accepted is the configuration that the provider took, which each later process gets too.
+	accepted atomic.Pointer[tfprotov6.DynamicValue]
 
 	mu sync.Mutex
 	// validated is the last configuration that passed; validating is slow on large SDKv2 providers.
@@ -48,58 +43,50 @@ type Session struct {
 
 // Start launches the provider in the background. A failure shows in the first call that needs it.
 func Start(pkg *adapter.Package, source client.Source, options client.Options, hooks link.Hooks) *Session {
-	ctx, abort := context.WithCancel(context.Background())
-	s := &Session{pkg: pkg, hooks: hooks, started: make(chan struct{}), abort: abort}
+	s := &Session{pkg: pkg, hooks: hooks}
 	options.Name = pkg.Provider
-	go func() {
-		defer close(s.started)
-		if s.client, s.startErr = source(ctx, options); s.startErr == nil {
-			s.startErr = s.greet(ctx)
-		}
-	}()
+	s.pool.launch = func(ctx context.Context) (client.Client, error) { return source(ctx, options) }
+	s.pool.prepare = s.prepareProcess
+	s.pool.life, s.pool.endLife = context.WithCancel(context.Background())
+	s.pool.open = map[*process]bool{}
+	s.pool.mu.Lock()
+	defer s.pool.mu.Unlock()
+	s.pool.start(primary, true)
 	return s
+}
+
+// prepareProcess takes a later process through the calls that the first has had.
+func (s *Session) prepareProcess(ctx context.Context, c client.Client, isFirst bool) error {
+	if isFirst {
+		return s.checkVersion(ctx, c)
+	}
+	if s.live.reply.Load() != nil {
+		if _, err := c.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{}); err != nil {
+			return err
+		}
+	}
+	config := s.accepted.Load()
+	if config == nil {
+		return nil
+	}
+	if _, err := c.ValidateProviderConfig(ctx, &tfprotov6.ValidateProviderConfigRequest{Config: config}); err != nil {
+		return err
+	}
+	reply, err := c.ConfigureProvider(ctx, configureRequest(config))
+	if err != nil {
+		return err
+	}
+	return diag.Report(ctx, reply.Diagnostics, value.Value{}, s.pkg.Config)
 }
 
 // Close ends ephemeral resources, and then the provider.
 func (s *Session) Close() {
 	s.CloseEphemerals()
-	s.abort()
-	if <-s.started; s.client != nil {
-		s.client.Close()
-	}
+	s.pool.close()
 }
 
-// ErrStopped is the cause with which to cancel operations after Stop. An apply then still waits for its reply.
-var ErrStopped = errors.New("the operation was cancelled")
-
-// Stop asks the provider to cut short all that it is doing.
-func (s *Session) Stop(ctx context.Context) error {
-	if s.calls.Load() == 0 {
-		return nil
-	}
-	reply, err := s.client.StopProvider(ctx, &tfprotov6.StopProviderRequest{})
-	if err == nil && reply.Error != "" {
-		return errors.New(reply.Error)
-	}
-	return err
-}
-
-// call makes one request once the provider is up.
-func call[Request, Reply any](
-	ctx context.Context, s *Session, method func(client.Client, context.Context, *Request) (*Reply, error), request *Request,
-) (*Reply, error) {
-	select {
-	case <-s.started:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-	if s.startErr != nil {
-		return nil, s.startErr
-	}
-	s.calls.Add(1)
-	defer s.calls.Add(-1)
-	return method(s.client, ctx, request)
-}
+// ErrCancelled is the cause with which to cancel operations that the user has interrupted.
+var ErrCancelled = errors.New("the operation was cancelled")
 
 // Hooks returns a resource type's hooks.
 func (s *Session) Hooks(r *adapter.Resource) link.ResourceHooks { return s.hooks.Resources[r.Name] }
@@ -125,11 +112,16 @@ func (s *Session) ValidateConfig(ctx context.Context, inputs value.Value) (value
 		}
 		diag.From(ctx).Hide(inputs)
 		inputs, err = RunHook(ctx, "OnConfigure", s.hooks.Configure, inputs, t)
+		if err == nil {
+			inputs, err = plan.WithDefaults(inputs, t, os.Getenv) // The hook may have cleared a setting.
+		}
 	}
 	if err != nil {
 		return inputs, err
 	}
-	config, err := Prepare(ctx, inputs, t)
+	diag.From(ctx).Hide(inputs)
+	config := plan.Complete(inputs, t)
+	err = plan.CheckProviderConfig(inputs, t)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err != nil || value.Equal(config, s.validated) {
@@ -157,17 +149,25 @@ func (s *Session) Configure(ctx context.Context, inputs value.Value) error {
 	if err != nil {
 		return err
 	}
-	reply, err := call(ctx, s, client.Client.ConfigureProvider, &tfprotov6.ConfigureProviderRequest{
-		TerraformVersion: terraformVersion, Config: encode(config, s.pkg.Config),
-		ClientCapabilities: &tfprotov6.ConfigureProviderClientCapabilities{},
-	})
+	encoded := encode(config, s.pkg.Config)
+	reply, err := call(ctx, s, client.Client.ConfigureProvider, configureRequest(encoded))
 	if err != nil {
 		return err
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.config = config
-	return diag.Report(ctx, reply.Diagnostics, config, s.pkg.Config)
+	s.mu.Unlock()
+	if err := diag.Report(ctx, reply.Diagnostics, config, s.pkg.Config); err != nil {
+		return err
+	}
+	s.accepted.Store(encoded)
+	return nil
+}
+
+func configureRequest(config *tfprotov6.DynamicValue) *tfprotov6.ConfigureProviderRequest {
+	return &tfprotov6.ConfigureProviderRequest{
+		TerraformVersion: terraformVersion, Config: config, ClientCapabilities: &tfprotov6.ConfigureProviderClientCapabilities{},
+	}
 }
 
 // Config returns what the provider was configured with, or null.

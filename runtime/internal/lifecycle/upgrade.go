@@ -1,9 +1,11 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -47,7 +49,7 @@ func (s *Session) Upgrade(ctx context.Context, r *adapter.Resource, saved *state
 
 	object := link.Instance{Private: saved.Private}
 	err := s.matching(ctx, managed, r.Name, r.Encoder, func() error {
-		reply, err := call(ctx, s, client.Client.UpgradeResourceState, &tfprotov6.UpgradeResourceStateRequest{
+		reply, err := query(ctx, s, client.Client.UpgradeResourceState, &tfprotov6.UpgradeResourceStateRequest{
 			TypeName: r.Name, Version: version, RawState: &tfprotov6.RawState{JSON: tree.AppendJSON(nil)},
 		})
 		if err == nil {
@@ -93,7 +95,7 @@ func (s *Session) upgradeIdentity(ctx context.Context, r *adapter.Resource, save
 			return identity, nil
 		}
 	}
-	reply, err := call(ctx, s, client.Client.UpgradeResourceIdentity, &tfprotov6.UpgradeResourceIdentityRequest{
+	reply, err := query(ctx, s, client.Client.UpgradeResourceIdentity, &tfprotov6.UpgradeResourceIdentityRequest{
 		TypeName: r.Name, Version: saved.IdentityVersion, RawIdentity: &tfprotov6.RawState{JSON: saved.Identity},
 	})
 	if err != nil {
@@ -105,7 +107,7 @@ func (s *Session) upgradeIdentity(ctx context.Context, r *adapter.Resource, save
 // move converts the state of another type, which an alias has led here.
 func (s *Session) move(ctx context.Context, r *adapter.Resource, saved *state.Saved) (moved link.Instance, err error) {
 	request := &tfprotov6.MoveResourceStateRequest{
-		SourceProviderAddress: s.pkg.Source, SourceTypeName: saved.Type, TargetTypeName: r.Name,
+		SourceProviderAddress: sourceAddress(s.pkg), SourceTypeName: saved.Type, TargetTypeName: r.Name,
 		SourceSchemaVersion: saved.Version, SourceState: &tfprotov6.RawState{JSON: saved.JSON.AppendJSON(nil)},
 		SourcePrivate: saved.Private, SourceIdentitySchemaVersion: saved.IdentityVersion,
 	}
@@ -114,8 +116,8 @@ func (s *Session) move(ctx context.Context, r *adapter.Resource, saved *state.Sa
 	}
 	var reply *tfprotov6.MoveResourceStateResponse
 	err = errors.New("the provider cannot move state between types")
-	if s.pkg.Capabilities&adapter.Declared == 0 || s.can(adapter.MovesState) {
-		reply, err = call(ctx, s, client.Client.MoveResourceState, request)
+	if s.can(ctx, adapter.MovesState) {
+		reply, err = query(ctx, s, client.Client.MoveResourceState, request)
 	}
 	if err == nil {
 		moved = link.Instance{Private: reply.TargetPrivate, Identity: decodeIdentity(ctx, r, reply.TargetIdentity)}
@@ -126,6 +128,20 @@ func (s *Session) move(ctx context.Context, r *adapter.Resource, saved *state.Sa
 			"or import the object under the new type: %s", saved.Type, r.Name, err.Error())
 	}
 	return moved, nil
+}
+
+// sourceAddress returns the provider's address in full, with the parts that Terraform implies. Providers check it
+// before they convert another type's state.
+func sourceAddress(pkg *adapter.Package) string {
+	const defaultHost, defaultNamespace = "registry.terraform.io/", "hashicorp/"
+	address := cmp.Or(pkg.Source, pkg.Provider)
+	switch strings.Count(address, "/") {
+	case 0:
+		return defaultHost + defaultNamespace + address
+	case 1:
+		return defaultHost + address
+	}
+	return address
 }
 
 // twins reports whether the saved type has the very schema of r, as far as the package still tells.

@@ -101,12 +101,24 @@ func CheckConfig(config value.Value, t *adapter.Type) error {
 	return c.problems.Err()
 }
 
-type configCheck struct{ walker }
+// CheckProviderConfig is [CheckConfig] for a provider's own settings, but leaves it to the provider to say which are
+// missing. SDKv2 calls a setting required only while its environment variable is unset, as it is for a dump.
+func CheckProviderConfig(config value.Value, t *adapter.Type) error {
+	c := configCheck{allowsMissing: true}
+	c.object(config, t)
+	return c.problems.Err()
+}
+
+type configCheck struct {
+	walker
+	allowsMissing bool
+}
 
 func (c *configCheck) object(v value.Value, t *adapter.Type) {
 	for i := range v.Elems {
 		f, child := &t.Fields[i], v.At(i)
-		if child.IsNull() && f.Is&adapter.Required == 0 {
+		isRequired := f.Is&adapter.Required != 0 && (!c.allowsMissing || f.Is&adapter.Block != 0)
+		if child.IsNull() && !isRequired {
 			continue
 		}
 		c.enter(path.Key(f.Pulumi))

@@ -1,9 +1,7 @@
 package plan
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/path"
@@ -162,24 +160,4 @@ func Configurable(v value.Value, t *adapter.Type) value.Value {
 		}
 		return child
 	})
-}
-
-// KeepAssetPaths keeps prior's path for an asset whose content is the same. The file's name is its hash, but its
-// folder differs between machines.
-func KeepAssetPaths(config, prior value.Value, t *adapter.Type, prefix string) value.Value {
-	if config.Kind != value.Object && config.Kind != value.List || t.Kind == adapter.DynamicKind {
-		return config
-	}
-	for i, child := range config.Elems {
-		was := prior.At(i)
-		if t.Elem != nil || t.Fields[i].Is&(adapter.Asset|adapter.Archive) == 0 {
-			// Only a changed child is copied, which for most resources is none.
-			if was = KeepAssetPaths(child, was, types.Child(t, i), prefix); len(child.Elems) > 0 && &was.Elems[0] != &child.Elems[0] {
-				config = config.With(i, was)
-			}
-		} else if name := filepath.Base(child.Text); strings.HasPrefix(name, prefix) && strings.HasSuffix(was.Text, name) {
-			config = config.With(i, was)
-		}
-	}
-	return config
 }

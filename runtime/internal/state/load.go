@@ -26,7 +26,9 @@ type Saved struct {
 	Private         []byte
 	Identity        []byte
 	IdentityVersion int64
-	Tainted         bool
+	Status
+	// HasRecord says that this runtime wrote the state, and not the bridge.
+	HasRecord bool
 	// Warnings name bookkeeping that was damaged or did not fit.
 	Warnings []string
 }
@@ -119,7 +121,10 @@ func (s *Saved) readRecord(text, secretText string, tree value.Value) (bool, err
 	if secretText != "" && json.Unmarshal([]byte(secretText), &secret) != nil {
 		s.warn("%s is damaged, so the outputs are used as they stand", secretKey)
 	}
-	s.Type, s.Version, s.Tainted, s.JSON = rec.Type, rec.Version, rec.Tainted, rec.Shape.read(tree)
+	s.Type, s.Version = rec.Type, rec.Version
+	s.Status = rec.Status
+	s.HasRecord = true
+	s.JSON = rec.Shape.read(tree)
 	for _, id := range []*identity{rec.Identity, secret.Identity} {
 		if id != nil {
 			s.Identity, s.IdentityVersion = id.Value, id.Version

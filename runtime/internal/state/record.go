@@ -26,9 +26,22 @@ type record struct {
 	Format  int    `json:"format"`
 	Type    string `json:"type"`
 	Version int64  `json:"version"`
-	Tainted bool   `json:"tainted,omitempty"`
-	Shape   *shape `json:"shape,omitempty"`
+	Status
+	Shape *shape `json:"shape,omitempty"`
 	particulars
+}
+
+// Status is what the plugin remembers of an object beside what the provider says.
+type Status struct {
+	// Tainted says that the create failed half way, so the object is to be replaced.
+	Tainted bool `json:"tainted,omitempty"`
+	// Unverified says that the state is what a failed apply left, and must be read before it is trusted.
+	Unverified bool `json:"unverified,omitempty"`
+	// StaleID says that an update changed the provider's id, which Pulumi's ID follows at the next refresh.
+	StaleID bool `json:"staleId,omitempty"`
+	// Creation is a random mark of the create that made the object. It tells the two objects of a replacement apart,
+	// though their IDs and values may be the same.
+	Creation string `json:"creation,omitempty"`
 }
 
 // particulars depend on values, and so may be secret.

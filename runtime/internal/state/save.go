@@ -18,10 +18,10 @@ import (
 
 // Save returns an object's outputs with their bookkeeping, and warnings about what the outputs do not show.
 // It cannot fail. With secretInputs, private bytes are saved as a secret, since they may quote any input.
-func Save(r *adapter.Resource, object link.Instance, tainted, secretInputs bool) (*structpb.Struct, diag.Problems) {
+func Save(r *adapter.Resource, object link.Instance, status Status, secretInputs bool) (*structpb.Struct, diag.Problems) {
 	shown := props.Encode(object.Value, r.Encoder)
 	plain := record{
-		Format: format, Type: r.Name, Version: r.Version, Tainted: tainted,
+		Format: format, Type: r.Name, Version: r.Version, Status: status,
 		Shape: shapeOf([]*value.Value{&object.Value}, r.Encoder, 0),
 	}
 	var secret particulars

@@ -57,7 +57,7 @@ func TestStateSurvivesPulumiOutputs(t *testing.T) {
 		r := &adapter.Resource{Name: "x_thing", Version: rapid.Int64Range(0, 3).Draw(t, "version"), Encoder: features.Encoder(t)}
 		object := link.Instance{Value: features.Value(t, r.Encoder), Private: rapid.SliceOfN(rapid.Byte(), 0, 8).Draw(t, "private")}
 		tainted := rapid.Bool().Draw(t, "tainted")
-		outputs, _ := state.Save(r, object, tainted, false)
+		outputs, _ := state.Save(r, object, state.Status{Tainted: tainted}, false)
 
 		// The schema that reads it has nothing in common with the one that wrote it.
 		saved, err := state.Load(throughEngine(t, outputs), "id", &adapter.Resource{Name: "x_other", Version: 9, Encoder: tt.Object()})
@@ -183,7 +183,8 @@ func TestPrivateBytesAreSecretOnlyBesideASecret(t *testing.T) {
 		{`{"schema_version":"1","e2bfb730-ecaa-11e6-8f88-34363bc7c4c0":{"create":1}}`, true, false},
 		{"null", true, false},
 	} {
-		outputs, _ := state.Save(r, link.Instance{Value: value.Value{Kind: value.Object}, Private: []byte(c.private)}, false, c.secretInputs)
+		object := link.Instance{Value: value.Value{Kind: value.Object}, Private: []byte(c.private)}
+		outputs, _ := state.Save(r, object, state.Status{}, c.secretInputs)
 		if _, secret := props.Unwrap(outputs.GetFields()["__meta"]); secret != c.secret {
 			t.Errorf("%+v: secret is %v", c, secret)
 		}

@@ -184,6 +184,16 @@ func (v Value) Secrets(f func(text string)) {
 	}
 }
 
+// Leaves calls f with every string, number and bool in v. One that stands below a secret is secret.
+func (v Value) Leaves(f func(leaf Value)) {
+	if v.Primitive() {
+		f(v)
+	}
+	for i := range v.Elems {
+		v.At(i).Leaves(f)
+	}
+}
+
 // Equal reports whether a and b are wholly known and the same, secrecy aside. Sets must be canonical.
 func Equal(a, b Value) bool { return same(&a, &b, false) }
 
