@@ -94,6 +94,14 @@ type Function struct {
 	// and that is Result's only field.
 	Result *Encoder
 	Boxed  bool
+
+	// ResourceToken is the token of the resource that runs an action, and ResourceAliases are its earlier tokens.
+	// Both are empty for other kinds, and in code that was generated before actions were resources.
+	ResourceToken   string
+	ResourceAliases []string
+	// Triggers is the Pulumi name of that resource's one property that Encoder lacks: a map of any values. The
+	// action runs again when it changes.
+	Triggers string
 }
 
 // FunctionKind says what a [Function] is to Terraform.
