@@ -204,8 +204,8 @@ func (d *decoder) value(p *structpb.Value, t *adapter.Type, is adapter.Flags) va
 		return value.Value{}
 	case isUnknown(p.GetStringValue()):
 		return value.Value{Kind: value.Unknown}
-	case isAsset(p):
-		return d.asset(p, is)
+	case IsAsset(p):
+		return d.asset(p, t, is)
 	case t.Kind == adapter.DynamicKind:
 		return Untyped(p)
 	case t.Kind >= adapter.StringKind:

@@ -1,10 +1,8 @@
 package props_test
 
 import (
-	"archive/zip"
 	"os"
 	"path/filepath"
-	"strconv"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -68,39 +66,28 @@ func TestMarkSensitive(t *testing.T) {
 	}
 }
 
-func TestAssetsBecomeFiles(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	const (
-		asset   = `"4dabf18193072939515e22adb298388d":"c44067f5952c0a294b673a41bacd8c17"`
-		archive = `"4dabf18193072939515e22adb298388d":"0def7320c3a5731c473e5ecbe6d01bc7"`
-	)
-	file := func(literal string) string {
-		v, err := props.Decode(tt.Properties(t, `{source:{`+literal+`}}`), thing, 0)
-		if err != nil {
-			t.Fatal(err)
+func TestAnAssetDecodesToAPathAndWritesNothing(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	const asset = `"4dabf18193072939515e22adb298388d":"c44067f5952c0a294b673a41bacd8c17"`
+	dynamic := tt.Object(tt.Field("source", &adapter.DynamicType, adapter.Optional))
+	for members, want := range map[string]string{
+		`hash:"1",text:"hello"`:    "pulumi-asset-1",
+		`hash:"1"`:                 "pulumi-asset-1",
+		`hash:"/../../x",text:"x"`: "pulumi-asset-%2F..%2F..%2Fx",
+	} {
+		for _, object := range []*adapter.Type{thing, dynamic} {
+			v, err := props.Decode(tt.Properties(t, `{source:{`+asset+`,`+members+`}}`), object, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := v.Elems[len(v.Elems)-1].Text; got != filepath.Join(temp, want) {
+				t.Errorf("%s is %s", members, got)
+			}
 		}
-		return v.Elems[len(v.Elems)-1].Text
 	}
-	text := file(asset + `,hash:"1",text:"hello"`)
-	if content, err := os.ReadFile(text); string(content) != "hello" || file(asset+`,hash:"1"`) != text {
-		t.Errorf("the file holds %q, %v, or its hash alone gives another path", content, err)
-	}
-	if escaping := file(asset + `,hash:"/../../x",text:"x"`); filepath.Dir(escaping) != filepath.Dir(text) {
-		t.Errorf("a hash led to %s", escaping)
-	}
-
-	folder := t.TempDir()
-	if err := os.WriteFile(filepath.Join(folder, "b.txt"), []byte("b"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	packed, err := zip.OpenReader(file(archive + `,hash:"2",assets:{"a.txt":{` + asset + `,text:"a"},lib:{` + archive +
-		`,path:` + strconv.Quote(folder) + `}}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer packed.Close()
-	if len(packed.File) != 2 || packed.File[0].Name != "a.txt" || packed.File[1].Name != "lib/b.txt" {
-		t.Errorf("the archive holds %v", packed.File)
+	if written, err := os.ReadDir(temp); err != nil || len(written) > 0 {
+		t.Errorf("decoding wrote %v, %v", written, err)
 	}
 	if _, err := props.Decode(tt.Properties(t, `{size:{`+asset+`,hash:"1"}}`), thing, 0); err == nil {
 		t.Error("a property that takes no asset took one")

@@ -94,8 +94,8 @@ func Untyped(p *structpb.Value) value.Value {
 			v.Elems[i] = Untyped(item)
 		}
 	case *structpb.Value_StructValue:
-		if isAsset(p) {
-			v = value.Str(assetPath(p))
+		if IsAsset(p) {
+			v = assetValue(p)
 		} else {
 			v = keyed(value.Object, kind.StructValue, func(_ string, p *structpb.Value) value.Value { return Untyped(p) })
 		}
