@@ -54,6 +54,8 @@ func (p *Plugin) Replay(ctx context.Context, stack []byte) error {
 			errs = append(errs, fmt.Errorf("%s would be replaced because of %s", r.URN, strings.Join(reply.GetReplaces(), ", ")))
 		case len(reply.GetDiffs()) > 0:
 			errs = append(errs, fmt.Errorf("%s would be updated in %s", r.URN, strings.Join(reply.GetDiffs(), ", ")))
+		case reply.GetChanges() != pulumirpc.DiffResponse_DIFF_NONE:
+			errs = append(errs, fmt.Errorf("%s would have its outputs rewritten", r.URN))
 		}
 	}
 	if !replayed {

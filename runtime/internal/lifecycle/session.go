@@ -102,6 +102,13 @@ func Prepare(ctx context.Context, inputs value.Value, t *adapter.Type) (value.Va
 	return plan.Complete(config, t), err
 }
 
+// PrepareSaved is [Prepare] for inputs that have been validated, perhaps by an earlier release. It makes no checks.
+func PrepareSaved(ctx context.Context, inputs value.Value, t *adapter.Type) value.Value {
+	config, _ := plan.WithDefaults(inputs, t, os.Getenv) // A default that does not fit is null.
+	diag.From(ctx).Hide(config)
+	return plan.Complete(config, t)
+}
+
 // ValidateConfig checks the provider's own settings, which may hold unknowns, and returns them as it will get them.
 func (s *Session) ValidateConfig(ctx context.Context, inputs value.Value) (value.Value, error) {
 	t := s.pkg.Config

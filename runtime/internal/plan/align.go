@@ -182,6 +182,16 @@ func WithoutEmptyBlocks(inputs value.Value, t *adapter.Type) value.Value {
 	})
 }
 
+// WithoutZeros returns inputs without the optional fields that hold a zero, which SDKv2 saves in place of null.
+func WithoutZeros(inputs value.Value, t *adapter.Type) value.Value {
+	return types.Rewrite(inputs, t, func(f *adapter.Field, v value.Value) value.Value {
+		if f.Is&adapter.Optional != 0 && v.Zero() {
+			return value.Value{}
+		}
+		return v
+	})
+}
+
 // equivalent is equality, except that SDKv2's habit of turning null into empty is no change.
 func equivalent(a, b value.Value) bool { return value.Equal(a, b) || a.Empty() && b.Empty() }
 

@@ -30,3 +30,17 @@ func TypeUnknowns(config, prior value.Value, t *adapter.Type) (typed value.Value
 	})
 	return typed, guessed
 }
+
+// WithComputedUnknown returns what can be said of an object with no plan: its inputs, and unknowns for what the
+// provider may set.
+func WithComputedUnknown(inputs value.Value, t *adapter.Type) value.Value {
+	return types.Rewrite(inputs, t, func(f *adapter.Field, v value.Value) value.Value {
+		switch {
+		case f.Is&adapter.WriteOnly != 0:
+			return value.Value{}
+		case f.Is&adapter.Computed != 0 && v.IsNull():
+			v.Kind = value.Unknown
+		}
+		return v
+	})
+}

@@ -39,6 +39,12 @@ func Decode(s *structpb.Struct, t *adapter.Type, mode Mode) (value.Value, error)
 	return v, d.problems.Err()
 }
 
+// DecodeSaved reads inputs that a Check has passed, perhaps that of an earlier release. What no longer fits is null.
+func DecodeSaved(s *structpb.Struct, t *adapter.Type) value.Value {
+	d := decoder{mode: Saved}
+	return d.object(s, t)
+}
+
 // DecodeOutputs reads saved outputs as far as they fit t, and reports whether some have a shape that a program
 // written for t does not expect.
 func DecodeOutputs(s *structpb.Struct, t *adapter.Type) (v value.Value, outdated bool) {

@@ -31,6 +31,9 @@ func isUnknown(s string) bool {
 	return false
 }
 
+// IsUnknown reports whether p as a whole is unknown, secret or not.
+func IsUnknown(p *structpb.Value) bool { return isUnknown(Text(p)) }
+
 func signature(p *structpb.Value) string {
 	return p.GetStructValue().GetFields()[signatureKey].GetStringValue()
 }

@@ -51,6 +51,9 @@ func New(own rpc.ResourceProviderServer, pkg *adapter.Package, only func(string)
 	}
 	for _, f := range pkg.Functions {
 		add(f.Name, f.Token, f.Aliases)
+		if f.ResourceToken != "" {
+			add(f.Name, f.ResourceToken, f.ResourceAliases)
+		}
 	}
 	s.engine.Store(&engineAddress)
 	s.open = sync.OnceValues(func() (*Fallback, error) {

@@ -2,15 +2,11 @@ package server
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
-	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
@@ -19,43 +15,53 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/plan"
 	"github.com/tfadapt/tfadapt/runtime/internal/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/state"
 	"github.com/tfadapt/tfadapt/runtime/internal/timeouts"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
+
+// creationLength is how many random characters mark a create.
+const creationLength = 12
 
 // Create plans and, unless it is a preview, applies.
 func (s *Server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (_ *pulumirpc.CreateResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
+	if action := s.action(req); action != nil {
+		return s.createAction(ctx, action, req)
+	}
+	s.deployment.noteStep(req.GetUrn())
 	r, err := s.resource(req.GetType(), req.GetUrn())
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := props.Decode(req.GetProperties(), r.Encoder, 0)
+	inputs, config, err := s.arguments(ctx, req.GetProperties(), r.Encoder)
 	if err != nil {
 		return nil, err
 	}
-	config, err := lifecycle.Prepare(ctx, inputs, r.Encoder)
-	if err != nil {
-		return nil, err
+	planFor := func(config value.Value) (*lifecycle.Plan, error) {
+		return s.session.Plan(ctx, r, link.Instance{}, config, nil)
 	}
 	if req.GetPreview() {
-		p, err := s.session.Plan(ctx, r, link.Instance{}, config, nil)
-		if err != nil {
-			return nil, err
-		}
-		return &pulumirpc.CreateResponse{Properties: previewed(ctx, p, inputs, r)}, nil
+		p, err := planFor(config)
+		outputs, err := previewed(ctx, r, inputs, p, err)
+		return &pulumirpc.CreateResponse{Properties: outputs}, err
 	}
 
-	created, failed := s.apply(ctx, r, timeout("create", req.GetTimeout()), config, func(config value.Value) (*lifecycle.Plan, error) {
-		return s.session.Plan(ctx, r, link.Instance{}, config, nil)
-	})
+	created, failed := s.apply(ctx, r, timeout("create", req.GetTimeout()), config, planFor)
 	if created.Value.IsNull() {
 		return nil, failed
 	}
-	id, outputs := s.outputs(ctx, r, created, inputs, failed != nil && !r.UpdateAfterFailedCreate)
+	status := state.Status{
+		Creation:   rand.Text()[:creationLength],
+		Tainted:    failed != nil && !r.UpdateAfterFailedCreate,
+		Unverified: failed != nil,
+	}
+	id := s.newID(ctx, r, created, inputs)
+	outputs := saved(ctx, r, created, inputs, status)
+	s.deployment.noteCreate(req.GetUrn(), newLiveObject(r, id, status.Creation, req.GetProperties(), outputs))
 	if failed != nil {
-		return nil, partial(ctx, failed, r, id, outputs, req.GetProperties())
+		return nil, partial(ctx, failed, id, shrunk(ctx, outputs, r, created, inputs, status))
 	}
 	return &pulumirpc.CreateResponse{Id: id, Properties: outputs, RefreshBeforeUpdate: r.RefreshBeforeUpdate}, nil
 }
@@ -64,35 +70,89 @@ func (s *Server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (_ *p
 func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (_ *pulumirpc.UpdateResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
-	c, err := s.planChange(ctx, req)
+	if action := s.action(req); action != nil {
+		return s.updateAction(ctx, action, req)
+	}
+	s.deployment.noteStep(req.GetUrn())
+	c, err := s.loadChange(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	r := c.resource
+	if err := s.assets.Write(ctx, req.GetNews()); err != nil {
+		return nil, err
+	}
 	if req.GetPreview() {
-		return &pulumirpc.UpdateResponse{Properties: previewed(ctx, c.Plan, c.inputs, r)}, nil
+		err := s.plan(ctx, c)
+		outputs, err := previewed(ctx, r, c.inputs, c.Plan, err)
+		return &pulumirpc.UpdateResponse{Properties: outputs}, err
+	}
+	if c.prior.Tainted { // An onError hook retries a failed create as an update.
+		failed := errors.New("the object's create failed half way, which an update cannot mend; the next `pulumi up` replaces it")
+		return nil, partial(ctx, failed, req.GetId(), req.GetOlds())
+	}
+	savedID := providerID(r, c.prior.Value)
+	if err := s.planUpdate(ctx, c, req.GetUrn()); err != nil {
+		return nil, err
 	}
 
+	updated, failed := s.applyUpdate(ctx, c, timeout("update", req.GetTimeout()))
+	// An old secret may still stand there, after an ignored change or a failure half way.
+	updated.Value = plan.WithEchoesHidden(plan.WithSecretsOf(updated.Value, c.inputs, r.Encoder), c.inputs, c.prior.Value)
+	status := c.prior.Status
+	status.Unverified = failed != nil
+	if providerID(r, updated.Value) != savedID && s.changesID(ctx, r, updated, c.inputs, req.GetId()) {
+		status.StaleID = true
+		diag.Warn(ctx, "the object has a new ID, which Pulumi cannot save in an update; the next update or refresh saves it")
+	}
+	outputs := saved(ctx, r, updated, c.inputs, status)
+	live := newLiveObject(r, req.GetId(), status.Creation, req.GetNews(), outputs)
+	s.deployment.note(req.GetUrn(), func(h *history) { h.live = live })
+	if failed != nil {
+		return nil, partial(ctx, failed, req.GetId(), outputs)
+	}
+	return &pulumirpc.UpdateResponse{Properties: outputs, RefreshBeforeUpdate: r.RefreshBeforeUpdate || status.StaleID}, nil
+}
+
+// planUpdate plans from state that can be trusted. It does not plan for an object that is gone.
+func (s *Server) planUpdate(ctx context.Context, c *change, urn string) error {
+	if err := s.verify(ctx, c, urn); err != nil || c.gone {
+		return err
+	}
+	if err := s.plan(ctx, c); err != nil {
+		return err
+	}
+	if !c.NoOp() || c.reread || c.hasStaleOutputs() {
+		return nil
+	}
+	// With no change to make, the engine calls only to retry a failure. SDKv2 returns the planned state with an error,
+	// so the state may say that all is done when nothing is.
+	if err := s.reread(ctx, c); err != nil || c.gone {
+		return err
+	}
+	return s.plan(ctx, c)
+}
+
+// applyUpdate always returns an object: the prior one, if the provider returned none.
+func (s *Server) applyUpdate(ctx context.Context, c *change, limit timeouts.Timeout) (link.Instance, error) {
+	if c.gone {
+		return c.prior.Instance, errors.New("the object is gone; the next `pulumi up` makes it again")
+	}
 	updated := c.prior.Instance
 	var failed error
 	if !c.NoOp() {
-		updated, failed = s.apply(ctx, r, timeout("update", req.GetTimeout()), c.Config, func(config value.Value) (*lifecycle.Plan, error) {
+		updated, failed = s.apply(ctx, c.resource, limit, c.Config, func(config value.Value) (*lifecycle.Plan, error) {
 			if value.Equal(config, c.Config) {
 				return c.Plan, nil
 			}
-			return s.session.Plan(ctx, r, c.prior.Instance, config, c.ignoredExcept("timeouts"))
+			return s.session.Plan(ctx, c.resource, c.prior.Instance, config, c.ignoredExcept("timeouts"))
 		})
 	}
 	if updated.Value.IsNull() {
-		return nil, failed
+		return c.prior.Instance, failed
 	}
-	// An old secret may still stand there, after an ignored change or a failure half way.
-	updated.Value = plan.WithEchoesHidden(plan.WithSecretsOf(updated.Value, c.Config, r.Encoder), c.inputs, c.prior.Value)
-	_, outputs := s.outputs(ctx, r, updated, c.inputs, c.prior.tainted && failed != nil)
-	if failed != nil {
-		return nil, partial(ctx, failed, r, req.GetId(), outputs, req.GetOldInputs())
-	}
-	return &pulumirpc.UpdateResponse{Properties: outputs, RefreshBeforeUpdate: r.RefreshBeforeUpdate}, nil
+	updated.Value = plan.WithSecretsOf(updated.Value, c.Config, c.resource.Encoder)
+	return updated, failed
 }
 
 // apply plans a create or an update with a custom timeout in its configuration, applies it, and takes the timeout
@@ -104,8 +164,6 @@ func (s *Server) apply(
 		return link.Instance{}, errors.New("the inputs hold unknown values outside a preview")
 	}
 	timed, handedOver := limit.Into(config, r.Encoder)
-	ctx, cancel := deadline(ctx, limit, handedOver)
-	defer cancel()
 	p, err := planFor(timed)
 	if err != nil {
 		return link.Instance{}, err
@@ -118,6 +176,8 @@ func (s *Server) apply(
 	if p.Legacy && !handedOver {
 		p.Planned.Private = limit.IntoPrivate(p.Planned.Private, true)
 	}
+	ctx, cancel := deadline(ctx, limit, handedOver)
+	defer cancel()
 	applied, err := s.session.Apply(ctx, r, p)
 	if handedOver {
 		applied.Value = timeouts.Undo(applied.Value, config, r.Encoder)
@@ -125,66 +185,18 @@ func (s *Server) apply(
 	return applied, err
 }
 
-// Delete destroys an object.
-func (s *Server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (_ *emptypb.Empty, err error) {
-	ctx, end := s.begin(ctx, req.GetUrn(), &err)
-	defer end()
-	r, err := s.resource(req.GetType(), req.GetUrn())
-	if err != nil {
-		return nil, err
+// previewed returns the outputs that a preview shows for a plan, or for the failure of one.
+func previewed(ctx context.Context, r *adapter.Resource, inputs value.Value, p *lifecycle.Plan, failed error) (*structpb.Struct, error) {
+	var planned value.Value
+	switch {
+	case failed == nil:
+		planned = p.Shown
+	case warnOfUntypedUnknown(ctx, failed):
+		planned = plan.WithComputedUnknown(inputs, r.Encoder)
+	default:
+		return nil, failed
 	}
-	prior, err := s.load(ctx, r, req.GetId(), req.GetProperties())
-	if err != nil {
-		return nil, err
-	}
-	ctx, timed, cancel := withTimeout(ctx, r, timeout("delete", req.GetTimeout()), prior.Instance)
-	defer cancel()
-	p, err := s.session.PlanDestroy(ctx, r, timed)
-	if err == nil {
-		_, err = s.session.Apply(ctx, r, p)
-	}
-	return &emptypb.Empty{}, err
-}
-
-func timeout(operation string, seconds float64) timeouts.Timeout {
-	const century = 100 * 365 * 24 * 3600
-	return timeouts.Timeout{Operation: operation, Duration: time.Duration(min(max(seconds, 0), century) * float64(time.Second))}
-}
-
-func deadline(ctx context.Context, limit timeouts.Timeout, handedOver bool) (context.Context, context.CancelFunc) {
-	if handedOver || limit.Duration == 0 {
-		return ctx, func() {}
-	}
-	return context.WithTimeoutCause(ctx, limit.Duration,
-		fmt.Errorf("the %s timed out after %s (customTimeouts)", limit.Operation, limit.Duration))
-}
-
-// withTimeout limits a read or a delete. Having no configuration, those find their timeouts in state.
-func withTimeout(
-	ctx context.Context, r *adapter.Resource, limit timeouts.Timeout, object link.Instance,
-) (context.Context, link.Instance, context.CancelFunc) {
-	var handedOver bool
-	if object.Value, handedOver = limit.Into(object.Value, r.Encoder); handedOver {
-		object.Private = limit.IntoPrivate(object.Private, false)
-	}
-	ctx, cancel := deadline(ctx, limit, handedOver)
-	return ctx, object, cancel
-}
-
-func previewed(ctx context.Context, p *lifecycle.Plan, inputs value.Value, r *adapter.Resource) *structpb.Struct {
-	shown := props.Encode(presented(p.Shown, inputs, r.Encoder), r.Encoder)
+	shown := props.Encode(presented(planned, inputs, r.Encoder), r.Encoder)
 	warn(ctx, shown.Warnings)
-	return shown.Properties
-}
-
-// partial is the error that has the engine save what a failed apply left.
-func partial(ctx context.Context, failed error, r *adapter.Resource, id string, outputs, inputs *structpb.Struct) error {
-	reason := strings.ToValidUTF8(diag.From(ctx).Mask(failed.Error()), "\uFFFD")
-	detailed, err := status.New(codes.Unknown, reason).WithDetails(&pulumirpc.ErrorResourceInitFailed{
-		Id: id, Properties: outputs, Inputs: inputs, Reasons: []string{reason}, RefreshBeforeUpdate: r.RefreshBeforeUpdate,
-	})
-	if err != nil {
-		return errors.Join(failed, err)
-	}
-	return detailed.Err()
+	return shown.Properties, nil
 }

@@ -11,12 +11,9 @@ import (
 	"unicode"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
-	"github.com/tfadapt/tfadapt/runtime/internal/props"
-	"github.com/tfadapt/tfadapt/runtime/internal/types"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
@@ -68,26 +65,4 @@ func conflicts(err error, t *adapter.Type, inputs value.Value) bool {
 		}
 	}
 	return false
-}
-
-// deleteFirst gives the order of a replacement. Check marks an automatic name, and makes a fresh one for the new
-// object, which then surely differs from the old.
-func deleteFirst(r *adapter.Resource, checked *structpb.Struct) bool {
-	var named, automatic bool
-	if r.AutoName != nil {
-		property := r.Encoder.Fields[types.Index(r.Encoder, r.AutoName.Field)].Pulumi
-		madeUp := props.Untyped(checked.GetFields()[props.DefaultsKey])
-		automatic = slices.ContainsFunc(madeUp.Elems, func(name value.Value) bool { return name.Text == property })
-		named = !automatic && !props.IsNull(checked.GetFields()[property])
-	}
-	switch r.Order {
-	case adapter.DeleteFirst:
-		return true
-	case adapter.CreateFirst:
-		return false
-	case adapter.CreateFirstUnlessNamed:
-		return named
-	default:
-		return !automatic
-	}
 }

@@ -20,6 +20,10 @@ import (
 func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pulumirpc.CheckResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
+	if action := s.action(req); action != nil {
+		s.deployment.noteUnknowns(req.GetUrn(), req.GetNews())
+		return s.checkAction(ctx, action, req)
+	}
 	r, err := s.resource(req.GetType(), req.GetUrn())
 	if err != nil {
 		return nil, err
@@ -30,17 +34,45 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pul
 	}
 	delete(checked.GetFields(), props.DefaultsKey)
 
-	inputs, err := props.Decode(checked, r.Encoder, 0)
-	if diag.From(ctx).Hide(inputs); err == nil {
-		inputs, err = s.beforeCheck(ctx, r, inputs, checked)
-	}
-	if err == nil {
-		err = s.validateNamed(ctx, r, req, inputs, checked)
-	}
+	err = s.check(ctx, r, req, checked)
 	props.MarkSensitive(checked, r.Encoder)
+	s.deployment.noteUnknowns(req.GetUrn(), checked)
+	if hasOldState(req) {
+		s.deployment.noteCheckOfExisting(req.GetUrn(), req.GetOldOutputs())
+	} else {
+		s.deployment.noteCheckOfNew(req.GetUrn(), r, checked)
+	}
 	reply := &pulumirpc.CheckResponse{Inputs: checked}
 	reply.Failures, err = failures(ctx, err)
 	return reply, err
+}
+
+func hasOldState(req *pulumirpc.CheckRequest) bool {
+	return len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0
+}
+
+// check validates inputs, and changes them in place.
+func (s *Server) check(ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, checked *structpb.Struct) error {
+	inputs, err := s.decode(ctx, checked, r.Encoder, 0)
+	if err != nil {
+		return err
+	}
+	inputs, err = s.beforeCheck(ctx, r, inputs, checked)
+	if err != nil {
+		return err
+	}
+	return s.validateNamed(ctx, r, req, inputs, checked)
+}
+
+// decode reads what a program has given, and writes the files of its assets. It marks sensitive properties as secrets.
+func (s *Server) decode(ctx context.Context, given *structpb.Struct, t *adapter.Type, mode props.Mode) (value.Value, error) {
+	inputs, err := props.Decode(given, t, mode)
+	diag.From(ctx).Hide(inputs)
+	props.MarkSensitive(given, t)
+	if err != nil {
+		return inputs, err
+	}
+	return inputs, s.assets.Write(ctx, given)
 }
 
 // beforeCheck runs the hook, and writes the properties that it changed into checked.
@@ -88,9 +120,8 @@ func (s *Server) validateNamed(
 	at := types.Index(r.Encoder, r.AutoName.Field)
 	field := &r.Encoder.Fields[at]
 	kept := req.GetOlds().GetFields()[field.Pulumi]
-	exists := len(req.GetOlds().GetFields())+len(req.GetOldOutputs().GetFields()) > 0
 	// An object that has done without a name keeps doing so: giving it one now would replace it.
-	if !inputs.Elems[at].IsNull() || exists && props.IsNull(kept) && field.Is&adapter.Required == 0 {
+	if !inputs.Elems[at].IsNull() || hasOldState(req) && props.IsNull(kept) && field.Is&adapter.Required == 0 {
 		return s.validate(ctx, r, inputs)
 	}
 

@@ -21,11 +21,11 @@ import (
 func (s *Server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pulumirpc.CheckResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
-	inputs, err := props.Decode(req.GetNews(), s.pkg.Config, props.Config)
+	inputs, err := s.decode(ctx, req.GetNews(), s.pkg.Config, props.Config)
 	if err == nil {
 		_, err = s.session.ValidateConfig(ctx, inputs)
 	}
-	props.MarkSensitive(req.GetNews(), s.pkg.Config)
+	s.deployment.noteUnknowns(req.GetUrn(), req.GetNews())
 	reply := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
 	reply.Failures, err = failures(ctx, err)
 	return reply, err
@@ -36,16 +36,19 @@ func (s *Server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (_ *pulumirpc.DiffResponse, err error) {
 	_, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
-	t, saved := s.pkg.Config, req.GetOldInputs()
-	if saved == nil {
-		saved = req.GetOlds()
+	if len(s.deployment.triedProperties(req.GetUrn(), req.GetNews())) > 0 {
+		return diffReply(nil), nil // A trial, with no evidence: to replace the provider would delete all of its resources.
+	}
+	t, oldInputs := s.pkg.Config, req.GetOldInputs()
+	if oldInputs == nil {
+		oldInputs = req.GetOlds()
 	}
 	ignored, err := ignoredPaths(req.GetIgnoreChanges())
 	if err != nil {
 		return nil, err
 	}
 	// What cannot be read is null. CheckConfig has judged the new side, and the old one is past mending.
-	olds, _ := props.Decode(saved, t, props.Config|props.Saved)
+	olds, _ := props.Decode(oldInputs, t, props.Config|props.Saved)
 	news, _ := props.Decode(req.GetNews(), t, props.Config|props.Saved)
 	before, after := plan.Complete(olds, t), plan.Complete(plan.Ignore(news, olds, t, ignored, plan.IntoConfig), t)
 	var changes []plan.Change
@@ -68,8 +71,9 @@ func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (_ 
 func (s *Server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (_ *pulumirpc.ConfigureResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
-	inputs, err := props.Decode(req.GetArgs(), s.pkg.Config, props.Config|props.Saved)
-	if s.secrets.Hide(inputs); err == nil {
+	inputs, err := s.decode(ctx, req.GetArgs(), s.pkg.Config, props.Config|props.Saved)
+	s.secrets.Hide(inputs)
+	if err == nil {
 		err = s.session.Configure(ctx, inputs)
 	}
 	s.secrets.Hide(s.session.Config())

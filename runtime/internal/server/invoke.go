@@ -30,7 +30,7 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (_ *p
 	if f.Kind == adapter.Action && !req.GetPreview() && !s.toldOfPreviews.Load() {
 		return nil, errors.New("this Pulumi CLI does not say whether a function is called in a preview, so it cannot run actions; upgrade it")
 	}
-	inputs, args, err := arguments(ctx, req.GetArgs(), f.Encoder)
+	inputs, args, err := s.arguments(ctx, req.GetArgs(), f.Encoder)
 	if err == nil {
 		err = s.session.ValidateCall(ctx, f, args)
 	}
@@ -50,11 +50,13 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (_ *p
 	return &pulumirpc.InvokeResponse{Return: shown.Properties}, nil
 }
 
-func arguments(ctx context.Context, given *structpb.Struct, t *adapter.Type) (inputs, prepared value.Value, err error) {
-	if inputs, err = props.Decode(given, t, 0); err == nil {
-		prepared, err = lifecycle.Prepare(ctx, inputs, t)
+// arguments returns what a program has given, and the configuration that the provider gets for it.
+func (s *Server) arguments(ctx context.Context, given *structpb.Struct, t *adapter.Type) (inputs, config value.Value, err error) {
+	inputs, err = s.decode(ctx, given, t, 0)
+	if err == nil {
+		config, err = lifecycle.Prepare(ctx, inputs, t)
 	}
-	return inputs, prepared, err
+	return inputs, config, err
 }
 
 // List serves a list resource. Terraform's have no cursor, so what does not fit a page is kept for the next call.
@@ -90,7 +92,7 @@ func (s *Server) List(req *pulumirpc.ListRequest, stream grpc.ServerStreamingSer
 		for _, found := range page {
 			send(found)
 		}
-	} else if _, query, err := arguments(ctx, req.GetQuery(), r.List); err != nil {
+	} else if _, query, err := s.arguments(ctx, req.GetQuery(), r.List); err != nil {
 		return err
 	} else if !query.Known() {
 		return stream.Send(&pulumirpc.ListResponse{Response: &pulumirpc.ListResponse_Computed_{Computed: &pulumirpc.ListResponse_Computed{}}})

@@ -2,6 +2,9 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
@@ -23,6 +26,9 @@ import (
 func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (_ *pulumirpc.ReadResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
 	defer end()
+	if action := s.action(req); action != nil {
+		return readAction(action, req)
+	}
 	r, err := s.resource(req.GetType(), req.GetUrn())
 	if err != nil {
 		return nil, err
@@ -36,54 +42,94 @@ func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (_ *pulum
 
 func (s *Server) refresh(ctx context.Context, r *adapter.Resource, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	t := r.Encoder
-	inputs, _ := props.Decode(req.GetInputs(), t, props.Saved) // What an earlier release wrote may no longer fit.
+	inputs := props.DecodeSaved(req.GetInputs(), t)
 	diag.From(ctx).Hide(inputs)
 	prior, err := s.load(ctx, r, req.GetId(), req.GetProperties())
 	if err != nil {
 		return nil, err
 	}
-	timedCtx, timed, cancel := withTimeout(ctx, r, timeout("read", req.GetTimeout()), prior.Instance)
-	defer cancel()
-	current, err := s.session.Read(timedCtx, r, timed)
+	limit := timeout("read", req.GetTimeout())
+	current, err := s.read(ctx, r, prior.Instance, limit)
+	if err == nil && s.isEditedID(r, req.GetId(), prior) {
+		current, err = s.readUnderEditedID(ctx, r, req.GetId(), prior, current, limit)
+	}
 	if err != nil || current.Value.IsNull() {
 		return &pulumirpc.ReadResponse{}, err
 	}
-	if !value.Equal(timed.Value, prior.Value) {
-		current.Value = timeouts.Undo(current.Value, prior.Value, t)
-	}
-	current.Value = plan.WithSecretsOf(current.Value, prior.Value, t)
 	refreshed := plan.Refreshed(inputs, prior.Value, current.Value, t)
 
 	current.Value = plan.InOrderOf(current.Value, prior.shown, t)
-	reply := &pulumirpc.ReadResponse{Inputs: rewritten(req.GetInputs(), inputs, refreshed, t), RefreshBeforeUpdate: r.RefreshBeforeUpdate}
-	reply.Id, reply.Properties = s.outputs(ctx, r, current, inputs, prior.tainted)
-	// An ID that the bridge or an earlier hook made is better than none.
-	if reply.GetId() == state.NoID && req.GetId() != "" && !reveals(req.GetId(), current.Value, inputs) {
-		reply.Id = req.GetId()
+	s.deployment.note(req.GetUrn(), func(h *history) { h.justRead = true })
+	return &pulumirpc.ReadResponse{
+		Id:                  s.refreshedID(ctx, r, req.GetId(), prior, current, inputs),
+		Inputs:              rewritten(req.GetInputs(), inputs, refreshed, t),
+		Properties:          saved(ctx, r, current, inputs, state.Status{Tainted: prior.Tainted, Creation: prior.Creation}),
+		RefreshBeforeUpdate: r.RefreshBeforeUpdate,
+	}, nil
+}
+
+// read reads an object within a custom timeout. What was secret stays so.
+func (s *Server) read(ctx context.Context, r *adapter.Resource, prior link.Instance, limit timeouts.Timeout) (link.Instance, error) {
+	ctx, timed, cancel := withTimeout(ctx, r, limit, prior)
+	defer cancel()
+	current, err := s.session.Read(ctx, r, timed)
+	if err != nil || current.Value.IsNull() {
+		return link.Instance{}, err
 	}
-	return reply, nil
+	if !value.Equal(timed.Value, prior.Value) {
+		current.Value = timeouts.Undo(current.Value, prior.Value, r.Encoder)
+	}
+	current.Value = plan.WithSecretsOf(current.Value, prior.Value, r.Encoder)
+	return current, nil
+}
+
+// readUnderEditedID handles a saved ID that is not the `id` in the saved outputs. Users edit the one after an object
+// was renamed, but the provider gets the other. current is what was found under `id`.
+func (s *Server) readUnderEditedID(
+	ctx context.Context, r *adapter.Resource, editedID string, prior existing, current link.Instance, limit timeouts.Timeout,
+) (link.Instance, error) {
+	mismatch := fmt.Sprintf("the resource's ID is %q, but its `id` output is %q", editedID, providerID(r, prior.Value))
+	if current.Value.Present() {
+		if !prior.bridged { // The bridge has IDs of its own.
+			diag.Warn(ctx, mismatch+", and the provider goes by that; to use the former, change the output too in the exported stack")
+		}
+		return current, nil
+	}
+	renamed := link.Instance{Value: prior.Value.With(types.Index(r.Encoder, "id"), value.Str(editedID)), Private: prior.Private}
+	current, err := s.read(ctx, r, renamed, limit)
+	switch {
+	case err != nil && !prior.bridged:
+		return current, fmt.Errorf("%s, under which there is no object; reading it under the former failed: %w", mismatch, err)
+	case current.Value.IsNull():
+		diag.Warn(ctx, mismatch+"; no object was found under either")
+	default:
+		diag.Warn(ctx, mismatch+"; the object was found under the former, which is used from now on")
+	}
+	return current, nil
 }
 
 // rewritten returns saved inputs with only the properties that differ between before and after written anew.
-func rewritten(saved *structpb.Struct, before, after value.Value, t *adapter.Type) *structpb.Struct {
-	if value.Identical(before, after) || saved.GetFields() == nil {
-		return saved
+func rewritten(inputs *structpb.Struct, before, after value.Value, t *adapter.Type) *structpb.Struct {
+	if value.Identical(before, after) || inputs.GetFields() == nil {
+		return inputs
 	}
 	properties := props.EncodeInputs(after, t).GetFields()
 	for i := range t.Fields {
 		if name := t.Fields[i].Pulumi; !value.Identical(before.Elems[i], after.Elems[i]) {
-			if delete(saved.GetFields(), name); properties[name] != nil {
-				saved.Fields[name] = properties[name]
+			delete(inputs.GetFields(), name)
+			if properties[name] != nil {
+				inputs.Fields[name] = properties[name]
 			}
 		}
 	}
-	return saved
+	return inputs
 }
 
 func (s *Server) lookUp(ctx context.Context, r *adapter.Resource, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	t := r.Encoder
 	arguments, err := props.Decode(req.GetProperties(), t, props.Outputs)
-	if diag.From(ctx).Hide(arguments); err != nil {
+	diag.From(ctx).Hide(arguments)
+	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := deadline(ctx, timeout("read", req.GetTimeout()), false)
@@ -100,10 +146,33 @@ func (s *Server) lookUp(ctx context.Context, r *adapter.Resource, req *pulumirpc
 	if err != nil || found.Value.IsNull() {
 		return &pulumirpc.ReadResponse{}, err
 	}
-	reply := &pulumirpc.ReadResponse{Inputs: req.GetInputs(), RefreshBeforeUpdate: r.RefreshBeforeUpdate}
-	if len(req.GetProperties().GetFields()) == 0 {
-		reply.Inputs = props.EncodeInputs(plan.WithEchoesHidden(s.importedInputs(ctx, r, found), value.Value{}, found.Value), t)
+	reply := &pulumirpc.ReadResponse{
+		Id:                  s.newID(ctx, r, found, arguments),
+		Inputs:              req.GetInputs(),
+		Properties:          saved(ctx, r, found, arguments, state.Status{Creation: importMark(req.GetId())}),
+		RefreshBeforeUpdate: r.RefreshBeforeUpdate,
 	}
-	reply.Id, reply.Properties = s.outputs(ctx, r, found, arguments, false)
+	if len(req.GetProperties().GetFields()) > 0 {
+		return reply, nil
+	}
+	var inputs value.Value
+	if isFromProgram(req) {
+		inputs = plan.WithoutEmptyBlocks(plan.WithoutZeros(plan.Configurable(found.Value, t), t), t)
+	} else {
+		inputs = s.importedInputs(ctx, r, found)
+	}
+	reply.Inputs = props.EncodeInputs(plan.WithEchoesHidden(inputs, value.Value{}, found.Value), t)
 	return reply, nil
+}
+
+// importMark stands in for the mark of a create. It is not random, since a get must give the same outputs each run.
+func importMark(id string) string {
+	digest := sha256.Sum256([]byte(id))
+	return hex.EncodeToString(digest[:])[:creationLength]
+}
+
+// isFromProgram tells a program's get or import option from `pulumi import`. Only that command prints inputs as code,
+// which is worth many calls to the provider. It has no status service, and older engines send inputs with every get.
+func isFromProgram(req *pulumirpc.ReadRequest) bool {
+	return req.GetResourceStatusToken() != "" || req.GetInputs() != nil
 }

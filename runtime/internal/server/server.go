@@ -19,6 +19,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/assets"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
@@ -45,10 +46,12 @@ type Options struct {
 type Server struct {
 	pulumirpc.UnimplementedResourceProviderServer
 
-	pkg     *adapter.Package
-	version string
-	session *lifecycle.Session
-	engine  *engine
+	pkg        *adapter.Package
+	version    string
+	session    *lifecycle.Session
+	engine     *engine
+	assets     assets.Files
+	deployment deployment
 	// secrets holds those of the provider's configuration and, while it logs, all others too.
 	secrets *diag.Scope
 	logging bool
@@ -89,6 +92,7 @@ func New(o Options) (*Server, error) {
 // Close ends the provider.
 func (s *Server) Close() {
 	s.session.Close()
+	s.assets.Close()
 	s.engine.close()
 }
 
@@ -105,7 +109,7 @@ func (s *Server) begin(ctx context.Context, urn string, err *error) (_ context.C
 			*err = fmt.Errorf("the plugin failed: %v\n%s", fault, debug.Stack())
 		}
 		if _, masked := status.FromError(*err); !masked {
-			*err = status.Error(codes.Unknown, strings.ToValidUTF8(scope.Mask((*err).Error()), "\uFFFD"))
+			*err = status.Error(codes.Unknown, message(scope, *err))
 		}
 		s.mu.Lock()
 		delete(s.running, scope)
@@ -114,24 +118,24 @@ func (s *Server) begin(ctx context.Context, urn string, err *error) (_ context.C
 	}
 }
 
-// Cancel stops what is under way. An apply still returns the state that it has reached.
-func (s *Server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, error) {
+// Cancel stops what is under way, and does not wait for that. An apply still returns the state that it has reached.
+func (s *Server) Cancel(_ context.Context, _ *emptypb.Empty) (*emptypb.Empty, error) {
 	s.mu.Lock()
 	idle := len(s.running) == 0
 	for _, cancel := range s.running {
-		cancel(lifecycle.ErrStopped)
+		cancel(lifecycle.ErrCancelled)
 	}
 	s.mu.Unlock()
 	if idle {
 		s.session.CloseEphemerals() // The engine also cancels as it ends, while it still shows warnings.
-		return &emptypb.Empty{}, nil
 	}
-	return &emptypb.Empty{}, s.secrets.MaskError(s.session.Stop(ctx))
+	return &emptypb.Empty{}, nil
 }
 
 // Handshake says what the plugin accepts. Resource references arrive as their IDs.
 func (s *Server) Handshake(_ context.Context, req *pulumirpc.ProviderHandshakeRequest) (*pulumirpc.ProviderHandshakeResponse, error) {
 	s.engine.moveTo(req.GetEngineAddress())
+	s.deployment.reset()
 	s.toldOfPreviews.Store(req.GetInvokeWithPreview())
 	return &pulumirpc.ProviderHandshakeResponse{AcceptSecrets: true, SupportsAutonamingConfiguration: true}, nil
 }
@@ -139,6 +143,7 @@ func (s *Server) Handshake(_ context.Context, req *pulumirpc.ProviderHandshakeRe
 // Attach connects a plugin that was started by hand to an engine.
 func (s *Server) Attach(_ context.Context, req *pulumirpc.PluginAttach) (*emptypb.Empty, error) {
 	s.engine.moveTo(req.GetAddress())
+	s.deployment.reset()
 	return &emptypb.Empty{}, nil
 }
 
@@ -193,12 +198,25 @@ func (s *Server) embedded(gzipped *string) (string, error) {
 	return withVersion(text.String(), s.version)
 }
 
-// resource finds a type by its token, which older engines give only inside the URN.
-func (s *Server) resource(token, urn string) (*adapter.Resource, error) {
-	if parts := strings.SplitN(urn, "::", 4); token == "" && len(parts) == 4 {
-		token = parts[2][strings.LastIndex(parts[2], "$")+1:]
+// typeToken returns a resource's type, which older engines give only inside the URN.
+func typeToken(token, urn string) string {
+	if token != "" {
+		return token
 	}
-	r := find(s.pkg.Resources, token, func(r *adapter.Resource) (string, []string) { return r.Token, r.Aliases })
+	if parts := strings.SplitN(urn, "::", 4); len(parts) == 4 {
+		return parts[2][strings.LastIndex(parts[2], "$")+1:]
+	}
+	return ""
+}
+
+func findResource(pkg *adapter.Package, token string) *adapter.Resource {
+	return find(pkg.Resources, token, func(r *adapter.Resource) (string, []string) { return r.Token, r.Aliases })
+}
+
+// resource finds the type that a request is about.
+func (s *Server) resource(token, urn string) (*adapter.Resource, error) {
+	token = typeToken(token, urn)
+	r := findResource(s.pkg, token)
 	if r == nil {
 		return nil, fmt.Errorf("%s %s has no resource type %q; check the plugin's version", s.pkg.Name, s.version, token)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/status"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
@@ -163,22 +164,28 @@ func (p *scripted) StopProvider(context.Context, *tfprotov6.StopProviderRequest)
 	return &tfprotov6.StopProviderResponse{}, nil
 }
 
-func TestOneTimeoutDoesNotStopOtherOperations(t *testing.T) {
+func TestTimeoutStopsTheProviderOnceOtherOperationsAreDone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, p := start(t)
+		defer s.Close()
 		var others sync.WaitGroup
 		others.Go(func() {
 			if _, err := s.Create(t.Context(), &pulumirpc.CreateRequest{Type: "x:index:A"}); err != nil {
 				t.Errorf("the other create: %v", err)
 			}
 		})
+		time.Sleep(10 * time.Minute)
 		began := time.Now()
 		_, err := s.Create(t.Context(), &pulumirpc.CreateRequest{Type: "x:index:A", Timeout: 2})
-		if err == nil || !strings.Contains(err.Error(), "timed out after 2s") || time.Since(began) != 2*time.Second {
+		if err == nil || !strings.Contains(err.Error(), "timed out after 2s") || time.Since(began) != 50*time.Minute {
 			t.Errorf("after %v: %v", time.Since(began), err)
 		}
+		if details := status.Convert(err).Details(); len(details) != 1 {
+			t.Errorf("the error has the details %v, want the object's state", details)
+		}
 		others.Wait()
-		p.expect()
+		synctest.Wait()
+		p.expect("stop", "end")
 	})
 }
 
