@@ -44,10 +44,12 @@ func (a InvokeCommandAdapter) Invoke(ctx context.Context, v *InvokeCommand) erro
 
 // InvokeCommandFunction describes the action to the runtime.
 var InvokeCommandFunction = adapter.Function{
-	Name:    "local_command",
-	Token:   "local:index/invokeCommand:invokeCommand",
-	Kind:    adapter.Action,
-	Encoder: &invokeCommandEncoder,
+	Name:          "local_command",
+	Token:         "local:index/invokeCommand:invokeCommand",
+	Kind:          adapter.Action,
+	Encoder:       &invokeCommandEncoder,
+	ResourceToken: "local:index/commandAction:CommandAction",
+	Triggers:      "triggers",
 }
 
 var invokeCommandEncoder = adapter.Encoder{Fields: []adapter.Field{

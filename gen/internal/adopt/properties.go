@@ -228,7 +228,7 @@ func (fe *fieldEditor) adoptRequired(p property, top bool) {
 	}
 	if p.input && fe.IsInput() {
 		wantFlag(fe, "required", &fe.given.Required, fe.Demanded, p.demanded)
-		if !p.demanded && fe.Has(adapter.Required) && fe.Default == nil && !fe.AutoNamed {
+		if !p.demanded && fe.Has(adapter.Required) && fe.Default == nil && !fe.AutoNamed && fe.entry.Kind != model.Config {
 			fe.report(unrecovered, "is optional, though the provider requires it, so the bridge computed it. Set it in a "+fe.hook()+" hook, or",
 				"default", "VALUE")
 		}

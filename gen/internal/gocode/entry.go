@@ -117,6 +117,9 @@ func function(f *jen.File, e *model.Entry) {
 	r.flag("Variadic", e.Function.Variadic)
 	r.encoder("Result", e.Result)
 	r.flag("Boxed", e.Function.Boxed)
+	r.text("ResourceToken", e.Function.ResourceToken)
+	r.texts("ResourceAliases", e.Function.ResourceAliases)
+	r.text("Triggers", e.Function.Triggers)
 	table(f, e, r)
 }
 

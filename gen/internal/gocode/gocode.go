@@ -99,7 +99,7 @@ func rootPackage(f *jen.File, p *model.Package, importPath string) {
 	r.text("Name", p.Settings.Name)
 	r.text("Version", p.Settings.Version)
 	r.text("Provider", p.Provider)
-	r.text("Source", p.Dump.Source)
+	r.text("Source", p.Source())
 	if extra := p.Dump.Extra; extra != nil {
 		r.text("ProviderVersion", extra.ProviderVersion)
 		r.add("Capabilities", union([]string{"Declared", "SchemaOptional", "PlansDestroy", "MovesState", "HasProviderMeta"}, func(i int) bool {

@@ -15,6 +15,9 @@ import (
 // Format is the version of the file.
 const Format = 1
 
+// ActionPrefix and an action's name make the key in Resources of the resource that runs it. No Terraform name has a dot.
+const ActionPrefix = "action."
+
 const maxSize = 256 << 20
 
 // Lock is tfadapt.lock. Its maps are keyed by Terraform name.

@@ -56,6 +56,7 @@ func Build(in Input) (*Package, error) {
 	}
 	if len(b.errs) == 0 {
 		b.nameTypes()
+		b.nameActionResources()
 		b.nameGo()
 	}
 	const shown = 20
@@ -70,6 +71,18 @@ func Build(in Input) (*Package, error) {
 
 // ProviderName returns the Terraform provider's name, as it stands in that of its binary.
 func ProviderName(s *settings.Settings) string { return path.Base(cmp.Or(s.Provider, s.Name)) }
+
+// Source returns the provider's address. It is a bare name if neither the settings nor the dump say more.
+func (p *Package) Source() string {
+	given := p.Settings.Provider
+	if !strings.Contains(given, "/") || strings.HasSuffix(p.Dump.Source, "/"+given) {
+		return p.Dump.Source
+	}
+	if strings.Count(given, "/") == 1 {
+		return "registry.terraform.io/" + given
+	}
+	return given
+}
 
 func (p *Package) all() []*Entry { return append([]*Entry{p.Config}, p.Entries...) }
 

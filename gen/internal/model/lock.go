@@ -19,6 +19,9 @@ func (p *Package) Lock() *lock.Lock {
 	}
 	for _, e := range p.Entries {
 		(*lockSections(l)[e.Kind])[e.Name] = p.lockEntry(e)
+		if e.Kind == Action {
+			l.Resources[lock.ActionPrefix+e.Name] = lockActionResource(e)
+		}
 	}
 	return l
 }

@@ -44,6 +44,9 @@ func (b *builder) shape(e *Entry) {
 	if e.Kind == Resource {
 		b.lifecycle(e)
 	}
+	if e.Kind == Action {
+		e.Function.Triggers = b.triggersName(e)
+	}
 }
 
 func (d *Doc) override(description, deprecation string) {
@@ -122,7 +125,13 @@ func (s *shaper) field(o *Object, f *Field, given settings.Property, pinned lock
 		s.checkToken(name, at("typeName"))
 	}
 	f.WillReplace, f.Language = given.WillReplace, given.Language
-	f.Demanded = f.IsInput() && or(given.Required, f.Has(adapter.Required) && f.Default == nil)
+	needed := f.Has(adapter.Required) && f.Default == nil
+	if s.Kind == Config {
+		// A provider may take a required setting from its environment, so it decides whether it has enough.
+		// What a nested type has published as required stays so, or its type would change in SDKs.
+		needed = needed && !top && pinned.Is(lock.Required)
+	}
+	f.Demanded = f.IsInput() && or(given.Required, needed)
 	// A nested type serves inputs and outputs with one list of required properties, so only a root can promise more.
 	f.AlwaysSet = or(given.AlwaysSet, o == s.Result ||
 		top && (s.Kind == Resource || s.Kind == DataSource || s.Kind == Ephemeral) &&
@@ -240,6 +249,11 @@ func (s *shaper) reserved(o *Object) map[string]string {
 		names["id"], names["urn"] = pulumisOwn, pulumisOwn
 		if s.Kind == Config {
 			names["version"], names["pluginDownloadURL"], names["terraformConfig"] = pulumisOwn, pulumisOwn, pulumisOwn
+		}
+	}
+	if o == s.Object && s.Kind == Action {
+		for _, name := range s.reservedInAction(s.Entry) {
+			names[name] = pulumisOwn
 		}
 	}
 	return names

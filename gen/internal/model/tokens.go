@@ -151,6 +151,7 @@ func (b *builder) nameEntries() {
 			claim(e, Token(token))
 		}
 	}
+	b.keepActionTokens(owners)
 	var clashing []*Entry
 	for _, e := range free {
 		if other := owners[e.Token.key()]; other != nil && !other.isNamed() {

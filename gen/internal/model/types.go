@@ -84,6 +84,11 @@ func (b *builder) nameTypes() {
 		for _, suffix := range sdkSuffixes(e.Kind) {
 			taken[(e.Token + Token(suffix)).key()] = true
 		}
+		if pinned := e.Function.ResourceToken; pinned != "" {
+			for _, key := range resourceKeys(Token(pinned)) {
+				taken[key] = true
+			}
+		}
 	}
 	for _, o := range objects {
 		if o.Token != "" {

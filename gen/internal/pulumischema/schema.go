@@ -39,6 +39,9 @@ func Spec(p *model.Package) *schema.PackageSpec {
 	for _, e := range p.Entries {
 		w := newWriter(e, members)
 		w.addTypes(spec)
+		if e.Kind == model.Action {
+			spec.Resources[e.Function.ResourceToken] = w.actionResource()
+		}
 		for i, token := range append([]string{string(e.Token)}, e.Legacy...) {
 			deprecation := w.deprecation(e.Doc, e.Object)
 			if i > 0 {

@@ -58,7 +58,8 @@ func Compare(before, after *lock.Lock, providerToken string) []Change {
 			}
 		}
 		for name, is := range section[1] {
-			if _, known := section[0][name]; !known {
+			// A new action is reported once, as its function.
+			if _, known := section[0][name]; !known && !strings.HasPrefix(name, lock.ActionPrefix) {
 				c.token = is.Token
 				c.add(Added, "", "")
 			}
