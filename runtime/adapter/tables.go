@@ -69,7 +69,7 @@ type Order uint8
 
 // The orders.
 const (
-	// DeleteFirstUnlessAutoNamed creates first only when the new object gets a fresh automatic name.
+	// DeleteFirstUnlessAutoNamed creates first only when the new object gets a fresh name, automatic or from a prefix.
 	DeleteFirstUnlessAutoNamed Order = iota
 	DeleteFirst
 	CreateFirst

@@ -47,7 +47,7 @@ func (s *Server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (_ *e
 	if !old.gone {
 		err = s.destroy(ctx, r, old.prior.Instance, limit)
 	}
-	if spared := s.deployment.sparedNames(); err != nil && history.inCascade && len(spared) > 0 {
+	if spared := s.deployment.sparedNames(); err != nil && history.cascade != nil && len(spared) > 0 {
 		err = fmt.Errorf("%w\nThese dependents were kept, since their inputs may not change: %s. If one of them is in the way, "+
 			"give it the option replaceWith, update it alone with --target, and run the update again", err, strings.Join(spared, ", "))
 	}
@@ -93,6 +93,7 @@ func (s *Server) deleteReplaced(ctx context.Context, old *change, oldID string, 
 	}
 	sameID := haveSameID(old, oldID, successor, live.id)
 	s.tryReread(ctx, old)
+	sameID = sameID || haveSameID(old, oldID, successor, live.id) // A read by name finds the new object's ID.
 	if !old.gone {
 		if sameID && !s.needsReplacement(ctx, old, successor) {
 			diag.Warn(ctx, "the new object has the ID of the old one, so the old one is not deleted: that would destroy the new one. "+

@@ -38,8 +38,10 @@ type history struct {
 	justRead bool
 	// changing holds the saved outputs after a Diff that found changes, which the engine may make a replacement.
 	changing *structpb.Struct
-	// spared says that the object was kept in a trial, and inCascade that it was the subject of one.
-	spared, inCascade bool
+	// spared says that the object was kept in a trial.
+	spared bool
+	// cascade is the one with which the object is deleted, if dependents were tried for it.
+	cascade *cascade
 	// gone is the creation mark of an object that a Diff found to be gone.
 	gone *string
 	// live is the object that the program is known to have under this URN.
@@ -127,12 +129,13 @@ func (d *deployment) noteCheckOfNew(urn string, r *adapter.Resource, inputs *str
 	d.cascade = &cascade{urn: urn, resource: r, inputs: inputs, oldOutputs: oldOutputs}
 }
 
-// noteStep records that the engine has gone on to a step of a resource, which ends the trials that it set off.
+// noteStep records that the engine has gone on to a step of a resource, which ends the trials that it had part in.
+// Those that follow are for another plugin's replacement, and must not be answered with this one's evidence.
 func (d *deployment) noteStep(urn string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.historyOf(urn).changing = nil
-	if d.cascade != nil && d.cascade.urn == urn {
+	if d.cascade != nil && (d.cascade.urn == urn || d.historyOf(urn).cascade == d.cascade) {
 		d.cascade = nil
 	}
 }
@@ -144,20 +147,21 @@ func (d *deployment) currentCascade() *cascade {
 	if d.cascade == nil {
 		d.cascade = &cascade{}
 	}
-	d.historyOf(d.cascade.urn).inCascade = true
+	d.historyOf(d.cascade.urn).cascade = d.cascade
 	return d.cascade
 }
 
 // noteTrial records the answer to a trial.
-func (d *deployment) noteTrial(urn string, replaced bool) {
+func (d *deployment) noteTrial(urn string, c *cascade, replaced bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	h := d.historyOf(urn)
-	if !replaced && !h.spared {
+	switch h := d.historyOf(urn); {
+	case replaced:
+		h.cascade = c
+	case !h.spared:
+		h.spared = true
 		d.spared = append(d.spared, urn)
 	}
-	h.spared = h.spared || !replaced
-	h.inCascade = h.inCascade || replaced
 }
 
 // sparedNames returns the logical names of the dependents that were kept.

@@ -91,7 +91,7 @@ func (s *Server) readUnderEditedID(
 	mismatch := fmt.Sprintf("the resource's ID is %q, but its `id` output is %q", editedID, providerID(r, prior.Value))
 	if current.Value.Present() {
 		if !prior.bridged { // The bridge has IDs of its own.
-			diag.Warn(ctx, mismatch+", and the provider goes by that; to use the former, change the output too in the exported stack")
+			diag.Warn(ctx, mismatch+", and the provider goes by that; make the two the same in the exported stack")
 		}
 		return current, nil
 	}

@@ -44,7 +44,7 @@ func (s *Server) trial(ctx context.Context, req *pulumirpc.DiffRequest, tried []
 	if err != nil {
 		changes = nil
 	}
-	s.deployment.noteTrial(req.GetUrn(), replaces(changes))
+	s.deployment.noteTrial(req.GetUrn(), c, replaces(changes))
 	return diffReply(changes)
 }
 

@@ -121,7 +121,7 @@ func compact(t *testing.T, text []byte) string {
 	return string(tree.AppendJSON(nil))
 }
 
-// The fixture uses every member of format 1. It is frozen: a later release must still read it so.
+// This fixture and the next use every member of format 1. They are frozen: a later release must still read them so.
 func TestFormat1StillLoads(t *testing.T) {
 	f := readFixture(t)
 	saved, err := state.Load(parse(t, string(f.Outputs)), "t-1", today)
@@ -134,6 +134,20 @@ func TestFormat1StillLoads(t *testing.T) {
 	if saved.Type != "x_thing" || saved.Version != 2 || !saved.Tainted || string(saved.Private) != f.Private ||
 		saved.IdentityVersion != 1 || compact(t, saved.Identity) != compact(t, f.Identity) {
 		t.Errorf("restored %+v", saved)
+	}
+}
+
+func TestFormat1StatusStillLoads(t *testing.T) {
+	outputs, err := os.ReadFile("testdata/format1-status.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := state.Load(parse(t, string(outputs)), "t-0", today)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := (state.Status{Tainted: true, Unverified: true, StaleID: true, Creation: "K4ZQ7M2XW6RB"}); saved.Status != want {
+		t.Errorf("restored %+v, want %+v", saved.Status, want)
 	}
 }
 
