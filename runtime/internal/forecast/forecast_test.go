@@ -32,8 +32,11 @@ func TestPredict(t *testing.T) {
 			`{id:?, arn:?, name:"main", zone:"south", port:?, on:false}`,
 		}
 		sameName = replacement{`{id:"tpl", name:"tpl", zone:"C"}`, `{id:?, name:"tpl", zone:"POSIX"}`}
-		renamed  = replacement{`{id:"production", name:"production", space:"team", port:80}`, `{id:?, name:"production-2", space:"team", port:81}`}
-		joined   = replacement{`{id:"team/redis", name:"redis", space:"team"}`, `{id:?, name:"redis", space:"team"}`}
+		renamed  = replacement{
+			`{id:"production", name:"production", space:"team", port:80}`,
+			`{id:?, name:"production-2", space:"team", port:81}`,
+		}
+		joined = replacement{`{id:"team/redis", name:"redis", space:"team"}`, `{id:?, name:"redis", space:"team"}`}
 	)
 	for name, c := range map[string]struct {
 		replacement
