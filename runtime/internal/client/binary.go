@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
@@ -41,6 +42,7 @@ func launch(ctx context.Context, path string, o Options) (Client, error) {
 	name, version := parseFileName(path)
 	p := &process{path: path, output: &output{log: newLogger(o)}}
 	p.env = append(p.output.log.environ(o.Env, o.Name, name), "PLUGIN_CLIENT_CERT="+certificate)
+	socketParent := socketParent()
 	host := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
@@ -50,19 +52,25 @@ func launch(ctx context.Context, path string, o Options) (Client, error) {
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		TLSConfig:        &tls.Config{Certificates: []tls.Certificate{identity}, ServerName: "localhost", MinVersion: tls.VersionTLS12},
 		GRPCDialOptions:  dialOptions(),
-		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketParent()},
+		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketParent},
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       p.output.writer(p.output.add),
 		SyncStderr:       p.output.writer(p.output.add),
 		SkipHostEnv:      true,
 		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, socketDir string) (runner.Runner, error) {
-			p.env, p.socketDir = append(p.env, cmd.Env...), socketDir
+			p.socketDir = socketDir
+			p.env = append(p.env, cmd.Env...)
+			// The provider's children inherit this variable, so it must name a folder that stays. go-plugin's own is removed.
+			p.env = append(p.env, plugin.EnvUnixSocketDir+"="+socketParent)
 			return p, p.start(ctx)
 		},
 	})
 	// The one connection is made by the time this returns, so that even a killed plugin leaves no socket behind.
 	defer p.removeSocket()
 	connection, err := host.Client()
+	if p.socketDir == "" {
+		return nil, fmt.Errorf("the temporary folder %s cannot be used (%w); set TMPDIR to a writable folder", socketParent, err)
+	}
 	if p.child == nil {
 		return nil, fmt.Errorf("cannot start the provider %s: %w; it must be an executable for %s/%s", path, err, runtime.GOOS, runtime.GOARCH)
 	}
@@ -107,8 +115,12 @@ func newIdentity() (identity tls.Certificate, certificatePEM string, err error) 
 
 // socketParent is the temporary folder, unless a socket's path there would pass macOS's limit of 103 bytes.
 func socketParent() string {
-	const socketName = len("/plugin-dir4294967295/plugin4294967295")
-	if dir := os.TempDir(); len(dir)+socketName <= 103 || runtime.GOOS == "windows" {
+	const socketName = len("/plugin4294967295")
+	dir := os.TempDir()
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute // The provider's children may run in another folder.
+	}
+	if len(dir)+socketName <= 103 || runtime.GOOS == "windows" {
 		return dir
 	}
 	return "/tmp"

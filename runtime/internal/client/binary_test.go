@@ -186,6 +186,16 @@ func TestFindIn(t *testing.T) {
 	wantError(t, err, "several", "(terraform-provider-aws, terraform-provider-aws_v6.0.0)")
 }
 
+func TestAProviderWithALongerNameIsNotFound(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"awscc", "awscc_v1.0.0", "aws-extras"} {
+		path := writeFile(t, dir, filePrefix+name, "", 0o755)
+		_, err := findIn(dir, "aws")
+		wantError(t, err, "is missing: put terraform-provider-aws in")
+		must(t, os.Remove(path))
+	}
+}
+
 func TestReattach(t *testing.T) {
 	debugged := exec.CommandContext(t.Context(), os.Args[0])
 	debugged.Env = append(os.Environ(), "FAKE=debug", "TMPDIR=/tmp")

@@ -17,7 +17,7 @@ import (
 const filePrefix = "terraform-provider-"
 
 // Discover is the Source of a plugin that names none. It takes the provider's entry in TF_REATTACH_PROVIDERS, else the
-// binary at TFADAPT_<PACKAGE>_BINARY, else the terraform-provider-<name>* beside this executable.
+// binary at TFADAPT_<PACKAGE>_BINARY, else terraform-provider-<name> beside this executable, with or without a version.
 func Discover(ctx context.Context, o Options) (Client, error) {
 	if c, err := reattach(ctx, o.Name); c != nil || err != nil {
 		return c, err
@@ -51,11 +51,11 @@ func findIn(dir, name string) (string, error) {
 	}
 	var found []string
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), filePrefix+name) && !e.IsDir() {
+		if isNamed(e.Name(), name) && !e.IsDir() {
 			found = append(found, e.Name())
 		}
 	}
-	// Among several, pass over other providers with a longer name, and the likes of archives and checksums.
+	// Among several, pass over the likes of archives and checksums.
 	if narrowed := slices.DeleteFunc(slices.Clone(found), func(file string) bool {
 		stated, _ := splitFileName(file)
 		_, err := executable(filepath.Join(dir, file))
@@ -70,6 +70,12 @@ func findIn(dir, name string) (string, error) {
 		return filepath.Join(dir, found[0]), nil
 	}
 	return "", fmt.Errorf("%s holds several Terraform providers (%s): keep one", dir, strings.Join(found, ", "))
+}
+
+// isNamed reports whether a file has the provider's name, and not a longer one such as awscc for aws.
+func isNamed(file, name string) bool {
+	rest, found := strings.CutPrefix(file, filePrefix+name)
+	return found && (rest == "" || rest[0] == '_' || rest[0] == '.')
 }
 
 // executable returns the absolute path of a provider's binary, or says why that cannot be run.

@@ -35,8 +35,14 @@ func (p *process) start(ctx context.Context) (err error) {
 	stdout := p.output.writer(func(line []byte) {
 		if !greeted {
 			greeted = true
+			// The socket is noted here, so that it is removed even if go-plugin refuses the handshake.
+			fields := strings.Split(string(line), "|")
+			isHandshake := len(fields) > 3
+			if isHandshake {
+				p.socket = fields[3]
+			}
 			_, _ = fmt.Fprintf(greet, "%s\n", line)
-			if strings.Count(string(line), "|") >= 3 {
+			if isHandshake {
 				return
 			}
 		}
@@ -55,7 +61,7 @@ func (p *process) start(ctx context.Context) (err error) {
 	return nil
 }
 
-// removeSocket removes the socket and its folder. Older providers put the one outside the other.
+// removeSocket removes the socket, and the empty folder that go-plugin made for it.
 func (p *process) removeSocket() {
 	if info, err := os.Lstat(p.socket); err == nil && info.Mode().Type() == os.ModeSocket {
 		_ = os.Remove(p.socket)
@@ -93,7 +99,6 @@ func (p *process) Name() string                    { return p.path }
 func (p *process) ID() string                      { return p.path }
 
 func (p *process) PluginToHost(network, address string) (string, string, error) {
-	p.socket = address
 	return network, address, nil
 }
 
