@@ -29,7 +29,7 @@ type config struct {
 }
 
 // WithProvider says where the Terraform provider is. Without it, the provider is the binary that
-// TFADAPT_<NAME>_BINARY names, or else terraform-provider-<name>* beside the plugin.
+// TFADAPT_<NAME>_BINARY names, or else terraform-provider-<name>, with or without a version, beside the plugin.
 func WithProvider(source provider.Source) Option {
 	return func(c *config) { c.Source, c.hosting = client.Source(source), true }
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -66,13 +67,11 @@ func (s *Server) check(ctx context.Context, r *adapter.Resource, req *pulumirpc.
 
 // decode reads what a program has given, and writes the files of its assets. It marks sensitive properties as secrets.
 func (s *Server) decode(ctx context.Context, given *structpb.Struct, t *adapter.Type, mode props.Mode) (value.Value, error) {
+	props.MarkSensitive(given, t)
+	unwritten := s.assets.Write(ctx, given) // It comes first, since it gives an asset the hash that names its file.
 	inputs, err := props.Decode(given, t, mode)
 	diag.From(ctx).Hide(inputs)
-	props.MarkSensitive(given, t)
-	if err != nil {
-		return inputs, err
-	}
-	return inputs, s.assets.Write(ctx, given)
+	return inputs, cmp.Or(err, unwritten)
 }
 
 // beforeCheck runs the hook, and writes the properties that it changed into checked.

@@ -137,7 +137,14 @@ func (s *inputSearch) omitDefault(ctx context.Context, field *adapter.Field) {
 	}
 	trial := s.withoutField(field)
 	faults, tried := s.try(ctx, trial)
-	if tried && faults.compare(s.faults) <= 0 && s.createKeeps(ctx, trial, field) {
+	switch {
+	case !tried || faults.compare(s.faults) > 0:
+	case s.createKeeps(ctx, trial, field):
+		s.accept(trial, faults)
+	case faults.warnings < s.faults.warnings:
+		// A deprecated field has a successor, often a resource of its own, with which it would conflict.
+		diag.From(ctx).Say(diag.Progress, field.Pulumi+" is left out of the code, since the provider warns against it; "+
+			"the object keeps its value")
 		s.accept(trial, faults)
 	}
 }
