@@ -53,6 +53,10 @@ func (r documentResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 
 func (r documentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	r.apply(ctx, r.depot.create, req.Plan, &resp.State, &resp.Diagnostics)
+	if !resp.Diagnostics.HasError() {
+		name := text(ctx, req.Plan, "name", &resp.Diagnostics)
+		failed(&resp.Diagnostics, r.depot.mishap(ctx, "create", name))
+	}
 }
 
 func (r documentResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -106,6 +110,7 @@ func (r documentResource) MoveState(context.Context) []resource.StateMover {
 		if req.SourceTypeName != "depot_note" {
 			return
 		}
+		r.depot.record("move from %s", req.SourceProviderAddress)
 		r.depot.record("move note %s", req.SourceRawState.JSON)
 		var old struct{ Name, Text string }
 		if failed(&resp.Diagnostics, json.Unmarshal(req.SourceRawState.JSON, &old)) {

@@ -11,6 +11,9 @@
 //	read, delete     fail, panic, hang
 //	plan             garble (plan what was not configured)
 //	upgrade          null
+//
+// Where there is hang there is also wait, which lasts until the drill ends and then succeeds. A file
+// drills/OPERATION-NAME gives fail, panic, hang or wait to one object. In a create, a note goes by its text.
 package provider
 
 import (

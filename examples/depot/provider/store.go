@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // store is the folder: the provider's stand-in for a remote API.
@@ -83,17 +84,38 @@ func (s store) drill(operation string) string {
 	return strings.TrimSpace(string(name))
 }
 
+// drillFor returns the drill for one object, or else the one for all.
+func (s store) drillFor(operation, name string) string {
+	return cmp.Or(s.drill(operation+"-"+url.PathEscape(name)), s.drill(operation))
+}
+
 // mishap runs an operation's drill. Like many real errors, its own quote what the user gave.
 func (s store) mishap(ctx context.Context, operation, subject string) error {
-	switch s.drill(operation) {
+	switch s.drillFor(operation, subject) {
 	case "fail":
 		return fmt.Errorf("the disk filled up during the %s of %q", operation, subject)
 	case "panic":
+		s.record("panic pid=%d", os.Getpid())
 		panic("the shelves fell over on " + subject)
 	case "hang":
 		s.record("hang pid=%d", os.Getpid())
 		<-ctx.Done()
 		return fmt.Errorf("the %s was cut short: %w", operation, ctx.Err())
+	case "wait":
+		return s.wait(ctx, operation, subject)
+	}
+	return nil
+}
+
+// wait holds an operation until its drill ends.
+func (s store) wait(ctx context.Context, operation, subject string) error {
+	s.record("wait %s %s", operation, subject)
+	for s.drillFor(operation, subject) == "wait" {
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("the %s was cut short: %w", operation, ctx.Err())
+		case <-time.After(20 * time.Millisecond):
+		}
 	}
 	return nil
 }

@@ -143,8 +143,9 @@ func planOf(reply *pulumirpc.DiffResponse) (Plan, error) {
 			replaces, plan.Op = append(replaces, root), "replace"
 		}
 	}
+	// An update that names no property rewrites only the outputs, as when an input becomes a secret.
 	changes := pulumirpc.DiffResponse_DIFF_SOME
-	if len(diffs) == 0 {
+	if len(diffs) == 0 && reply.GetChanges() != changes {
 		plan.Op, changes = "same", pulumirpc.DiffResponse_DIFF_NONE
 	}
 	if reply.GetChanges() != changes || !sameNames(plan.Diffs, diffs) || !sameNames(plan.Replaces, replaces) {
@@ -165,6 +166,11 @@ func (c *Client) TryUpdate(old Object, inputs Props, o Options) (Object, error) 
 	if err != nil {
 		return old, err
 	}
+	return c.TryUpdateChecked(old, checked, o)
+}
+
+// TryUpdateChecked calls Update alone, with inputs that Check has returned.
+func (c *Client) TryUpdateChecked(old Object, checked Props, o Options) (Object, error) {
 	reply, err := c.RPC.Update(c.t.Context(), &pulumirpc.UpdateRequest{
 		Urn: urn(old.Token), Type: old.Token, Name: LogicalName, Id: old.ID, Olds: Struct(old.Outputs), OldInputs: Struct(old.Inputs),
 		News: Struct(checked), IgnoreChanges: o.IgnoreChanges, Timeout: o.Timeout, Preview: o.Preview,

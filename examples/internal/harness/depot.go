@@ -48,6 +48,20 @@ func (d *Depot) Drill(operation, mishap string) {
 	WriteFile(d.t, filepath.Join(d.Dir, "drills", operation), mishap)
 }
 
+// DrillObject is like [Depot.Drill] for the one object of that name. It wins over a drill for all, from which
+// the mishap "none" spares the object.
+func (d *Depot) DrillObject(operation, name, mishap string) {
+	d.t.Helper()
+	d.Drill(operation+"-"+name, mishap)
+}
+
+// Await waits until the journal has a line that begins with prefix, and returns the rest of the first.
+func (d *Depot) Await(prefix string) string {
+	d.t.Helper()
+	Eventually(d.t, "the journal to show "+prefix, func() bool { return len(d.Journal(prefix)) > 0 })
+	return d.Journal(prefix)[0]
+}
+
 // Journal returns the rest of each line of the journal that begins with prefix.
 func (d *Depot) Journal(prefix string) (entries []string) {
 	d.t.Helper()

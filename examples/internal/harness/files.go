@@ -22,6 +22,15 @@ func WriteFile(t testing.TB, path, text string) {
 	Must(t, writeFile(path, text))
 }
 
+// ShortTempDir is like t.TempDir, with a path short enough for a TMPDIR in which providers make Unix sockets.
+func ShortTempDir(t testing.TB) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "tfadapt")
+	Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
 // Copy copies an executable. Written by this process, it could be "busy" when it is run, since any child started
 // meanwhile briefly shares the open file.
 func Copy(t testing.TB, from, to string) {

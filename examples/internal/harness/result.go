@@ -122,6 +122,29 @@ func (r *Result) Step(name string) Step {
 	return r.Steps[i]
 }
 
+// ExpectWarning requires a warning that holds all of parts.
+func (r *Result) ExpectWarning(parts ...string) *Result {
+	r.t.Helper()
+	for _, warning := range r.Warnings {
+		lacks := func(part string) bool { return !strings.Contains(warning, part) }
+		if !slices.ContainsFunc(parts, lacks) {
+			return r
+		}
+	}
+	r.t.Errorf("no warning holds %q:\n%s", parts, r.Output)
+	return r
+}
+
+// Order returns the steps that changed something, each as its op and its name, in the order of their ends.
+func (r *Result) Order() (order []string) {
+	for _, step := range r.Steps {
+		if !strings.HasPrefix(step.Type, "pulumi:") && !slices.Contains([]string{"same", "refresh", "read", "replace"}, step.Op) {
+			order = append(order, step.Op+" "+step.Name)
+		}
+	}
+	return order
+}
+
 // DeletedFirst reports whether a replaced resource was deleted before its successor was made.
 func (r *Result) DeletedFirst(name string) bool {
 	i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Name == name })

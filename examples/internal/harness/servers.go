@@ -61,11 +61,19 @@ func StartPostgres(t testing.TB) *Postgres {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
 	server := start(t, command("postgres", "-h", "127.0.0.1", "-p", pg.Port, "-k", "", "-F"), syscall.SIGQUIT)
-	pg.DB, err = sql.Open("postgres", "postgres://postgres:"+pg.Password+"@127.0.0.1:"+pg.Port+"/postgres?sslmode=disable")
-	Must(t, err)
-	t.Cleanup(func() { _ = pg.Close() })
+	pg.DB = pg.Connect(t, "postgres")
 	server.await("PostgreSQL", func() bool { return pg.Ping() == nil })
 	return pg
+}
+
+// Connect returns the superuser's handle on a database. It keeps no idle connection, which would hinder a drop.
+func (pg *Postgres) Connect(t testing.TB, database string) *sql.DB {
+	t.Helper()
+	db, err := sql.Open("postgres", "postgres://postgres:"+pg.Password+"@127.0.0.1:"+pg.Port+"/"+database+"?sslmode=disable")
+	Must(t, err)
+	db.SetMaxIdleConns(0)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
 }
 
 // Env is all that the postgresql provider needs to connect.
