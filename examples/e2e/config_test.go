@@ -1,6 +1,11 @@
 package e2e
 
 import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
 	h "github.com/tfadapt/tfadapt/examples/internal/harness"
@@ -68,4 +73,34 @@ resources:
 	// A setting that turns unknown later is no reason to replace what the provider manages. The engine, unable to ask
 	// the provider, assumes an update.
 	s.Edit("length: 8", "length: 9").Preview().Expect(h.Ops{"token": "replace", "note": "update"})
+}
+
+// This release calls address required in its schema, and takes it from the environment when it is not given.
+func TestRequiredSettingFromTheEnvironment(t *testing.T) {
+	t.Parallel()
+	var policy atomic.Value
+	vault := http.NewServeMux()
+	vault.HandleFunc("PUT /v1/sys/policies/acl/readers", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		policy.Store(string(body))
+		w.WriteHeader(http.StatusNoContent)
+	})
+	vault.HandleFunc("GET /v1/sys/policies/acl/readers", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"data":%s}`, policy.Load())
+	})
+	vault.HandleFunc("/v1/auth/token/", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"data":{},"auth":{"client_token":"child"}}`)
+	})
+	server := httptest.NewServer(vault)
+	t.Cleanup(server.Close)
+
+	plugin := h.Generate(t, h.Spec{Name: "vault", Version: "3.0.1", Settings: "include: [resource.vault_policy]"})
+	s := h.NewStack(t, plugin.With("VAULT_ADDR="+server.URL, "VAULT_TOKEN=root")).Program(`
+resources:
+  readers: {type: vault:Policy, properties: {name: readers, policy: "# Nothing yet."}}
+  explicit: {type: pulumi:providers:vault}
+`)
+	s.Up().Expect(h.Ops{"readers": "create"})
+	h.Contains(t, fmt.Sprint(policy.Load()), "# Nothing yet.")
+	s.Settled()
 }

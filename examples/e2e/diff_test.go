@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -180,4 +182,27 @@ func TestDefaultsStayOutOfInputs(t *testing.T) {
 	// Terraform puts a default back that has drifted.
 	depot.Tamper("file", "f", "0644", "0777")
 	expectDiff(t, c.Diff(c.Read(f), inputs), h.Diff{"mode": "update"})
+}
+
+// Terraform's strings are in Unicode's composed form (NFC), and the program's key is not.
+func TestChangeUnderADecomposedKeyIsAnUpdate(t *testing.T) {
+	t.Parallel()
+	const key = "cafe\u0301"
+	depot := h.NewDepot(t)
+	s := h.NewStack(t, depot.Release(3)).Program(`
+variables:
+  value: before
+resources:
+  file: {type: depot:File, properties: {name: f, content: a, labels: {KEY: "${value}"}}}
+  bucket: {type: depot:Bucket, properties: {name: b, tags: {KEY: "${value}"}}}
+`, "KEY", key)
+	s.Up()
+	up := s.Edit("before", "after").Up().Expect(h.Ops{"file": "update", "bucket": "update"})
+	for _, name := range []string{"file", "bucket"} {
+		h.Equal(t, "changes of the "+name, slices.Collect(maps.Values(up.Step(name).Diff)), []string{"update"})
+	}
+	h.Equal(t, "changes shown in\n"+up.Output, strings.Count(up.Output, `"before" => "after"`), 2)
+	h.Contains(t, h.ReadFile(t, depot.Path("file", "f")), `:"after"`)
+	h.Contains(t, h.ReadFile(t, depot.Path("bucket", "b")), `:"after"`)
+	s.Settled()
 }

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 
 	h "github.com/tfadapt/tfadapt/examples/internal/harness"
@@ -14,6 +16,9 @@ func TestKubernetes(t *testing.T) {
 	t.Run("manifest", func(t *testing.T) { manifest(t, plugin, cluster) })
 	t.Run("deployment", func(t *testing.T) { deployment(t, plugin) })
 	t.Run("endpoints", func(t *testing.T) { endpoints(t, plugin, cluster) })
+	t.Run("manifest with a reference", func(t *testing.T) { manifestWithAReference(t, plugin, cluster) })
+	t.Run("secret that matches its ID by chance", func(t *testing.T) { secretMatchesIDByChance(t, plugin, cluster) })
+	t.Run("moved chart", func(t *testing.T) { movedChart(t, cluster) })
 }
 
 func manifest(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
@@ -117,4 +122,77 @@ func endpoints(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
 	h.Lacks(t, h.InTheClear(e.Outputs)+h.InTheClear(e.Inputs), "192.0.2.77")
 	expectJSON(t, "the input that did not drift", h.At(e.Inputs, "subsets", 1), h.JSON(db))
 	expectDiff(t, c.Diff(e, inputs(subset(80, "192.0.2.1"), db)), nil)
+}
+
+// The provider cannot plan a manifest that is wholly unknown, or an unknown value that has no type.
+func manifestWithAReference(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
+	s := h.NewStack(t, plugin, h.Example(t, "random")).Program(`
+resources:
+  pet: {type: random:Pet, properties: {length: 2}}
+  named:
+    type: kubernetes:Manifest
+    properties:
+      manifest:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: named, namespace: default}
+        data: {v: "${pet.id}"}
+outputs:
+  pet: ${pet.id}
+`)
+	const path = "/api/v1/namespaces/default/configmaps/named"
+	s.Preview().Expect(h.Ops{"pet": "create", "named": "create"})
+	s.Up()
+	_, before := cluster.Do(http.MethodGet, path, "")
+	h.Equal(t, "value", h.At(before, "data", "v"), s.Outputs()["pet"])
+
+	s.Edit("length: 2", "length: 3")
+	s.Preview().Expect(h.Ops{"pet": "replace", "named": "update"})
+	s.Up().Expect(h.Ops{"pet": "replace", "named": "update"})
+	_, after := cluster.Do(http.MethodGet, path, "")
+	h.Equal(t, "value after the replacement", h.At(after, "data", "v"), s.Outputs()["pet"])
+	h.Equal(t, "UID", h.At(after, "metadata", "uid"), h.At(before, "metadata", "uid"))
+	s.Settled()
+}
+
+// The schema calls all of data sensitive, and one of its values is also the namespace.
+func secretMatchesIDByChance(t *testing.T, plugin h.Plugin, cluster *h.Kubernetes) {
+	s := h.NewStack(t, plugin).Program(`
+resources:
+  redis:
+    type: kubernetes:SecretV1
+    properties: {metadata: {name: redis}, data: {username: default, password: hunter2}}
+`)
+	s.Up()
+	status, _ := cluster.Do(http.MethodGet, "/api/v1/namespaces/default/secrets/redis", "")
+	h.Equal(t, "status", status, http.StatusOK)
+	h.Equal(t, "ID", savedID(s, "redis"), "default/redis")
+	s.Settled()
+	h.Equal(t, "ID after a refresh", savedID(s, "redis"), "default/redis")
+	h.Lacks(t, s.Export().Text, "hunter2")
+}
+
+// The provider loads the chart in every plan, and the engine follows a refresh's read with a diff.
+func movedChart(t *testing.T, cluster *h.Kubernetes) {
+	dir := t.TempDir()
+	before, after := filepath.Join(dir, "before"), filepath.Join(dir, "after")
+	h.WriteFile(t, filepath.Join(before, "Chart.yaml"), "{apiVersion: v2, name: greeter, version: 1.0.0}")
+	h.WriteFile(t, filepath.Join(before, "templates", "greeting.yaml"),
+		"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: greeting\ndata:\n  text: {{ .Values.text }}\n")
+	plugin := h.Generate(t, h.Spec{Name: "helm"}).With(cluster.Env()...)
+	s := h.NewStack(t, plugin).Program(`
+resources:
+  release:
+    type: helm:Release
+    properties: {name: greeter, chart: CHART, sets: [{name: text, value: hello}]}
+`, "CHART", before)
+	s.Up()
+
+	noError(t, os.Rename(before, after))
+	s.Refresh().Expect(nil)
+	h.Equal(t, "resources", s.Export().Names(), []string{"release"})
+
+	s.Edit(before, after).Edit("value: hello", "value: goodbye").Up().Expect(h.Ops{"release": "update"})
+	_, stored := cluster.Do(http.MethodGet, "/api/v1/namespaces/default/configmaps/greeting", "")
+	h.Equal(t, "text", h.At(stored, "data", "text"), any("goodbye"))
 }

@@ -21,11 +21,25 @@ func (db database) exec(statements string) {
 	noError(db.t, err)
 }
 
-func (db database) expect(query, want string) {
+func (db database) value(query string) string {
 	db.t.Helper()
 	var got string
 	noError(db.t, db.QueryRow(query).Scan(&got))
-	h.Equal(db.t, query, got, want)
+	return got
+}
+
+func (db database) expect(query, want string) {
+	db.t.Helper()
+	h.Equal(db.t, query, db.value(query), want)
+}
+
+// in returns the server with its queries going to another database.
+func (db database) in(name string) database {
+	db.t.Helper()
+	server := *db.Postgres
+	server.DB = db.Connect(db.t, name)
+	db.Postgres = &server
+	return db
 }
 
 func TestPostgreSQL(t *testing.T) {
@@ -38,6 +52,16 @@ func TestPostgreSQL(t *testing.T) {
 		"import":              importRole,
 		"ignored drift":       ignoredDrift,
 		"ignored list growth": ignoredListGrowth,
+
+		"replaced template":       replacedTemplate,
+		"dependent taken along":   dependentTakenAlong,
+		"input becomes a secret":  inputBecomesASecret,
+		"failed update":           failedUpdate,
+		"create past its timeout": createPastItsTimeout,
+		"secret in an ID":         secretInAnID,
+		"edited ID":               editedID,
+		"renamed in place":        renamedInPlace,
+		"released state":          releasedRoles,
 	} {
 		// One at a time, since PostgreSQL refuses some concurrent changes to its catalogue.
 		t.Run(name, func(t *testing.T) { test(t, database{server, t, h.Example(t, "postgresql").With(server.Env()...)}) })

@@ -2,10 +2,12 @@ package features
 
 import (
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -169,4 +171,86 @@ variables:
 	h.Contains(t, s.Up().Output, "half way there")
 	h.Equal(t, "runs", h.ReadFile(t, marker), "once\n")
 	h.Fails(t, s.Edit("echo half way there", "echo broken >&2; exit 3").Try("up").Err, "broken")
+}
+
+func TestActionAsAResource(t *testing.T) {
+	t.Parallel()
+	marker := filepath.Join(t.TempDir(), "ran")
+	h.WriteFile(t, marker, "")
+	s := h.NewStack(t, h.Example(t, "local")).Program(`
+resources:
+  action:
+    type: local:index/commandAction:CommandAction
+    properties:
+      command: sh
+      arguments: [-c, "echo ran >> MARKER; test ! -e MARKER.broken"]
+      triggers: {release: first}
+`, "MARKER", marker)
+	expectRuns := func(when string, want int) {
+		t.Helper()
+		h.Equal(t, "runs after "+when, strings.Count(h.ReadFile(t, marker), "ran"), want)
+	}
+	s.Preview().Expect(h.Ops{"action": "create"})
+	expectRuns("a preview", 0)
+	s.Up().Expect(h.Ops{"action": "create"})
+	expectRuns("the create", 1)
+	s.Up().Expect(nil)
+	s.Refresh("--run-program").Expect(nil)
+	expectRuns("an up and a refresh with no change", 1)
+
+	s.Edit("release: first", "release: second")
+	s.Preview().Expect(h.Ops{"action": "update"})
+	s.Refresh("--run-program")
+	expectRuns("a preview and a refresh with new triggers", 1)
+	s.Up().Expect(h.Ops{"action": "update"})
+	expectRuns("the update", 2)
+
+	h.WriteFile(t, marker+".broken", "")
+	h.Fails(t, s.Edit("release: second", "release: third").Try("up").Err)
+	noError(t, os.Remove(marker+".broken"))
+	s.Up().Expect(h.Ops{"action": "update"})
+	expectRuns("a failure and the next run", 4)
+
+	s.Edit("release: third", "release: fourth").Destroy("--run-program").Expect(h.Ops{"action": "delete"})
+	expectRuns("the destroy", 4)
+}
+
+// A dump from a binary has only the provider's name, and movers look for a namespace too.
+func TestMoverGetsAFullSourceAddress(t *testing.T) {
+	t.Parallel()
+	depot := h.NewDepot(t)
+	s := h.NewStack(t, depot.Release(3)).Program("resources:\n  memo: {type: depot:Note, properties: {name: memo, text: hello}}")
+	s.Up()
+	s.Program(`
+resources:
+  memo:
+    type: depot:Document
+    properties: {name: memo, content: hello}
+    options: {aliases: ["urn:pulumi:test::test::depot:index/note:Note::memo"]}
+`).Up().Expect(h.Ops{"memo": "update"})
+	h.Equal(t, "source addresses", slices.Compact(depot.Journal("move from ")), []string{"registry.terraform.io/hashicorp/depot"})
+}
+
+// Terraform's dump does not say whether a provider plans destroys.
+func TestDestroyIsPlannedWithATerraformDump(t *testing.T) {
+	t.Parallel()
+	var dump h.Props
+	noError(t, json.Unmarshal([]byte(h.ReadFile(t, "../depot/provider-schema.json")), &dump))
+	for _, provider := range dump["provider_schemas"].(h.Props) {
+		delete(provider.(h.Props), "tfadapt")
+	}
+	files := map[string]string{"provider-schema.json": h.JSON(dump)}
+	depot := h.NewDepot(t)
+	plugin := h.Generate(t, h.Spec{Name: "depot", Binary: h.DepotBinary(t, 3), Files: files})
+	s := h.NewStack(t, plugin.With("DEPOT_DIRECTORY="+depot.Dir)).Program(`
+resources:
+  lock: {type: depot:Lease, properties: {name: build, holder: ci}}
+  memo: {type: depot:Note, properties: {name: memo, text: hello}}
+`)
+	s.Up()
+	before := len(depot.Journal("plan lease"))
+	s.Destroy().Expect(h.Ops{"lock": "delete", "memo": "delete"})
+	h.Equal(t, "plans of the destroy", depot.Journal("plan lease")[before:], []string{"build"})
+	h.Equal(t, "leases", depot.Names("lease"), nil)
+	h.Equal(t, "notes", depot.Names("document"), nil)
 }
