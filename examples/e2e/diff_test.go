@@ -197,11 +197,12 @@ resources:
   bucket: {type: depot:Bucket, properties: {name: b, tags: {KEY: "${value}"}}}
 `, "KEY", key)
 	s.Up()
-	up := s.Edit("before", "after").Up().Expect(h.Ops{"file": "update", "bucket": "update"})
+	preview := s.Edit("before", "after").Preview()
+	up := s.Up().Expect(h.Ops{"file": "update", "bucket": "update"})
 	for _, name := range []string{"file", "bucket"} {
 		h.Equal(t, "changes of the "+name, slices.Collect(maps.Values(up.Step(name).Diff)), []string{"update"})
 	}
-	h.Equal(t, "changes shown in\n"+up.Output, strings.Count(up.Output, `"before" => "after"`), 2)
+	h.Equal(t, "changes shown in\n"+preview.Output, strings.Count(preview.Output, key+` : "before" => "after"`), 2)
 	h.Contains(t, h.ReadFile(t, depot.Path("file", "f")), `:"after"`)
 	h.Contains(t, h.ReadFile(t, depot.Path("bucket", "b")), `:"after"`)
 	s.Settled()

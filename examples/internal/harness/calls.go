@@ -143,6 +143,9 @@ func planOf(reply *pulumirpc.DiffResponse) (Plan, error) {
 			replaces, plan.Op = append(replaces, root), "replace"
 		}
 	}
+	if !reply.GetHasDetailedDiff() { // The changes are to outputs that the program does not set.
+		diffs = slices.Clone(plan.Diffs)
+	}
 	// An update that names no property rewrites only the outputs, as when an input becomes a secret.
 	changes := pulumirpc.DiffResponse_DIFF_SOME
 	if len(diffs) == 0 && reply.GetChanges() != changes {
