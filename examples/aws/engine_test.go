@@ -97,7 +97,7 @@ resources:
 func changedDefaultTag(t *testing.T, plugin h.Plugin, aws account) {
 	s := h.NewStack(t, plugin).Program(`
 resources:
-  tagging: {type: pulumi:providers:aws, properties: {defaultTags: {tags: {colour: red}}}}
+  tagging: {type: pulumi:providers:aws, properties: {defaultTags: [{tags: {colour: red}}]}}
   vpc: {type: aws:Vpc, properties: {cidrBlock: 10.9.0.0/16}, options: {provider: "${tagging}"}}
 `)
 	s.Up()
@@ -154,10 +154,10 @@ resources:
 	read, _ := s.Preview().Step("acl").Outputs["rules"].(h.List)
 	h.Equal(t, "rules", len(read), 10)
 	for value, want := range map[string]int{
-		"ImportResourceState_Response_State":        1,
-		"ReadResource_Request_CurrentState":         1,
-		"ValidateResourceTypeConfig_Request_Config": 0,
-		"PlanResourceChange_Request_Config":         0,
+		"ImportResourceState_Response_ImportedResource_State": 1,
+		"ReadResource_Request_CurrentState":                   1,
+		"ValidateResourceTypeConfig_Request_Config":           0,
+		"PlanResourceChange_Request_Config":                   0,
 	} {
 		files, err := filepath.Glob(filepath.Join(calls, "*_"+value+".*"))
 		h.Must(t, err)

@@ -204,9 +204,10 @@ func TestCrashShowsStatusAndLastOutput(t *testing.T) {
 		h.Fails(t, err, "exit status 2", "the shelves fell over")
 		h.Lacks(t, err.Error()+c.Logs(), "EOF", "hunter2")
 
-		// Later calls fail as clearly.
-		_, err = c.TryCreate(bucket, Props{}, h.Options{})
-		h.Fails(t, err, "exit status 2")
+		// Later calls go to a new process.
+		depot.Drill("create", "")
+		c.Create(bucket, Props{"name": "b"})
+		h.Equal(t, "buckets", depot.Names("bucket"), []string{"b"})
 	})
 	t.Run("linked panic", func(t *testing.T) {
 		depot := h.NewDepot(t)

@@ -47,8 +47,16 @@ func releasedRoles(t *testing.T, db database) {
 	s.Refresh()
 	h.Equal(t, "ID", savedID(s, "hidden"), "released_hidden")
 
-	s.Up().Expect(h.Ops{"failed": "update"})
-	db.expect("select rolconnlimit from pg_roles where rolname = 'released_failed'", "7")
-	db.expect("select pg_has_role('released_failed', 'released_later', 'member')", "true")
+	expectApplied := func(up *h.Result) {
+		t.Helper()
+		up.Expect(h.Ops{"failed": "update"})
+		db.expect("select rolconnlimit from pg_roles where rolname = 'released_failed'", "7")
+		db.expect("select pg_has_role('released_failed', 'released_later', 'member')", "true")
+	}
+	expectApplied(s.Up())
 	s.Settled()
+
+	// The failed update is also made good with no refresh.
+	db.exec("alter role released_failed connection limit 5; revoke released_later from released_failed")
+	expectApplied(releasedStack(t, "roles", db.plugin).Up())
 }

@@ -133,7 +133,7 @@ func TestSecretsAreMaskedInMessages(t *testing.T) {
 	})
 }
 
-func TestSecretIsNotTheID(t *testing.T) {
+func TestSensitiveValueIsNotTheID(t *testing.T) {
 	t.Parallel()
 	const password = "correct-horse-battery"
 	s := h.NewStack(t, h.Example(t, "random"))
@@ -141,16 +141,19 @@ func TestSecretIsNotTheID(t *testing.T) {
 	h.Lacks(t, code+s.Export().Text, password)
 	s.Program(code + "\noutputs:\n  password: ${password.result}").Up().Expect(nil)
 	h.Equal(t, "outputs", s.Outputs(), Props{"password": password})
+}
 
+// Other resources need the ID, so a secret of the program's stays in it. The outputs still hide the secret.
+func TestProgramsSecretStaysInTheID(t *testing.T) {
+	t.Parallel()
 	c, _ := openDepot(t)
-	for _, token := range []string{note, lease} {
+	for token, id := range map[string]string{note: "hunter2", lease: `{"name":"hunter2"}`} {
 		inputs := map[string]Props{note: {"text": "a"}, lease: {"holder": "a"}}[token]
 		inputs["name"] = h.Secret("hunter2")
 		object := c.Create(token, inputs)
-		if object.ID == "" {
-			t.Errorf("%s has no ID", token)
-		}
-		h.Lacks(t, object.ID+h.InTheClear(object.Outputs), "hunter2")
+		h.Equal(t, "ID", object.ID, id)
+		h.Contains(t, strings.Join(c.Warnings(), "\n"), "in the clear")
+		h.Lacks(t, h.InTheClear(object.Outputs)+c.Logs(), "hunter2")
 		expectSettled(t, c, object, inputs)
 		c.Delete(object)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -90,7 +91,9 @@ func TestEmptyHooksChangeNothing(t *testing.T) {
 		noError(t, err)
 		read, err := p.Read(t.Context(), created)
 		noError(t, err)
-		results = append(results, h.JSON([]plugintest.Resource{created, read}))
+		// Each create leaves a random mark in the record.
+		saved := h.JSON([]plugintest.Resource{created, read})
+		results = append(results, regexp.MustCompile(`\\"creation\\":\\"\w+`).ReplaceAllString(saved, ""))
 	}
 	h.Equal(t, "with hooks", results[1], results[0])
 }

@@ -21,8 +21,8 @@ import (
 func main() {
 	var hooks []adapter.Hook
 	if os.Getenv("ID_HOOK") != "" {
-		hooks = append(hooks, adapter.On(adapter.Hooks[generated.Bytes]{
-			ID: func(_ context.Context, state *generated.Bytes) (string, error) { return state.Base64.Get(), nil },
+		hooks = append(hooks, adapter.On(adapter.Hooks[generated.RandomBytes]{
+			ID: func(_ context.Context, state *generated.RandomBytes) (string, error) { return state.Base64.Get(), nil },
 		}))
 	}
 	plugin.Main(&generated.Package, plugin.WithHooks(hooks...))

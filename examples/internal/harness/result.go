@@ -112,14 +112,16 @@ func (r *Result) ExpectDiff(name string, want Diff) *Result {
 	return r
 }
 
-// Step returns a resource's step. Of a replacement's three, it is the one that creates.
+// Step returns a resource's last step, which follows any refresh. Of a replacement's three, it is the one that creates.
 func (r *Result) Step(name string) Step {
 	r.t.Helper()
-	i := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Name == name && s.Op != "replace" && s.Op != "delete-replaced" })
-	if i < 0 {
-		r.t.Fatalf("no step for %s:\n%s", name, r.Output)
+	for _, step := range slices.Backward(r.Steps) {
+		if step.Name == name && step.Op != "replace" && step.Op != "delete-replaced" {
+			return step
+		}
 	}
-	return r.Steps[i]
+	r.t.Fatalf("no step for %s:\n%s", name, r.Output)
+	return Step{}
 }
 
 // ExpectWarning requires a warning that holds all of parts.
