@@ -1,0 +1,37 @@
+package stacks
+
+import (
+	"flag"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+)
+
+var (
+	firstSeed       = flag.Int("seed", 0, "the first seed")
+	sequences       = flag.Int("sequences", 100, "how many seeds to run")
+	showTranscripts = flag.Bool("transcripts", false, "log the transcripts of sequences that pass, too")
+)
+
+func TestRandomStacks(t *testing.T) {
+	b := build(t)
+	counts := newTally()
+	defer debug.SetGCPercent(debug.SetGCPercent(800)) // The engine makes much garbage and keeps little.
+	// Sequences spend time waiting for slow operations, so more run at once than t.Parallel would allow.
+	var running errgroup.Group
+	running.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for seed := *firstSeed; seed < *firstSeed+*sequences; seed++ {
+		running.Go(func() error {
+			t.Run(strconv.Itoa(seed), func(t *testing.T) { newSequence(t, b, counts).play(generate(seed)) })
+			return nil
+		})
+	}
+	_ = running.Wait() // Failures go to t.
+	t.Log("\n" + counts.String())
+	if !t.Failed() {
+		counts.checkFloors(t)
+	}
+}
