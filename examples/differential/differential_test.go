@@ -3,10 +3,10 @@ package differential
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/tfadapt/tfadapt/examples/differential/script"
 	"github.com/tfadapt/tfadapt/examples/internal/harness"
@@ -24,43 +24,61 @@ const batchSize = 150
 type outcome struct {
 	action, failure string
 	requests        []script.Request
-	// flaws are the faults of Pulumi's detailed diff.
-	flaws []string
-	// reset says that Pulumi's engine put old inputs in the place of ignored ones.
-	reset bool
-	// onlySecrets says that each property in Pulumi's diff has a secret input.
-	onlySecrets bool
+	// secrecyChanged says, for OpenTofu, that the step changed the sensitive paths in its state. For Pulumi, it says that
+	// the program has secrets in other places than the old inputs.
+	secrecyChanged bool
+
+	// The rest is Pulumi's alone.
+
+	// given is the inputs that the engine gave Check for an object that exists, and reset the paths at which it changed them.
+	given property.Map
+	reset []script.Path
+	// flaws are the faults of the detailed diff, and unexplained says that the diff names no change although it has one.
+	flaws       []string
+	unexplained bool
+	// again is a second diff of the same program, after an update that did something.
+	again *outcome
 }
 
-// play takes a batch through the schedule on both hosts. A resource goes on for as long as judge says.
-func play(t *testing.T, first, count int, judge func(r *script.Resource, step int, tofu, pulumi *outcome) bool) {
+// play takes a batch through the schedule on both hosts.
+func play(t *testing.T, first, count int, counts *tally) {
 	provider := harness.Build(t, "examples/differential/terraform-provider-dice",
 		fmt.Sprintf("-ldflags=-s -w -X main.batch=%d+%d", first, count))
 	resources := script.Batch(first, count)
-	tofu, pulumi := newTofu(t, provider), newEngine(t, harness.Generate(t, harness.Spec{Name: "dice", Binary: provider}), resources)
-	for step := range script.Schedule {
-		want, got := tofu.run(resources, step), pulumi.run(resources, step)
-		resources = slices.DeleteFunc(resources, func(r *script.Resource) bool { return !judge(r, step, want[r.Name], got[r.Name]) })
+	tofu := newTofu(t, provider)
+	pulumi := newEngine(t, harness.Generate(t, harness.Spec{Name: "dice", Binary: provider}), resources)
+
+	played := map[string]*sequence{}
+	for _, r := range resources {
+		played[r.Name] = newSequence(t, r, counts)
 	}
+	for step, operation := range script.Schedule {
+		want := tofu.run(resources, step)
+		got := pulumi.run(resources, step)
+		resources = slices.DeleteFunc(resources, func(r *script.Resource) bool {
+			difference, ended := played[r.Name].compare(step, want[r.Name], got[r.Name])
+			if difference != "" {
+				t.Errorf("%s, step %d (%s): %s\n%s", r.Name, step, operation, difference, source(r, r.Steps[step]))
+			}
+			return ended || difference != ""
+		})
+	}
+	counts.compared[wholeSequences] += len(resources)
 }
 
 func TestRandomSequencesMatchOpenTofu(t *testing.T) {
-	tally := map[string]int{}
-	for first, end := *firstSeed, *firstSeed+*sequences; first < end; first += batchSize {
+	counts := newTally()
+	end := *firstSeed + *sequences
+	for first := *firstSeed; first < end; first += batchSize {
 		t.Run(fmt.Sprint(first), func(t *testing.T) {
-			c := comparison{t: t, tally: tally, written: map[string]string{}}
-			play(t, first, min(batchSize, end-first), func(r *script.Resource, step int, tofu, pulumi *outcome) bool {
-				difference, parted := c.between(r, step, tofu, pulumi)
-				if difference != "" {
-					t.Errorf("%s, step %d (%s): %s\n%s", r.Name, step, script.Schedule[step], difference, source(r, r.Steps[step]))
-				}
-				return difference == "" && !parted && tofu.failure == ""
-			})
+			play(t, first, min(batchSize, end-first), counts)
 		})
 	}
-	var lines []string
-	for _, key := range slices.Sorted(maps.Keys(tally)) {
-		lines = append(lines, fmt.Sprintf("%7d %s", tally[key], key))
+	t.Log("\n" + counts.String())
+	if t.Failed() {
+		return // A difference ends its sequence, so the counts say nothing new.
 	}
-	t.Log("\n" + strings.Join(lines, "\n"))
+	for _, problem := range counts.outOfBounds() {
+		t.Error(problem)
+	}
 }

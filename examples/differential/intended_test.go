@@ -1,212 +1,204 @@
 package differential
 
 import (
-	"cmp"
-	"maps"
-	"regexp"
+	"bytes"
+	"encoding/json"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+	"github.com/tinylib/msgp/msgp"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/tfadapt/tfadapt/examples/differential/script"
+	"github.com/tfadapt/tfadapt/examples/internal/harness"
 )
 
-var (
-	sdkID     = regexp.MustCompile(`id:"id-\d+"`)
-	typedNull = regexp.MustCompile(`\([^()]*\)null`)
-	// notNullWriteOnly captures the path of the attribute's object.
-	notNullWriteOnly = regexp.MustCompile(`actual value for the write-only attribute "\.(.*)\.f\ds" while`)
-)
-
-// intended returns OpenTofu's calls as tfadapt should make them. docs/opentofu.md gives the reason for each rule.
-func (c *comparison) intended(r *script.Resource, step int, tofu, pulumi *outcome, calls, got []call) []call {
-	amend := func(rule string, part *string, to string) {
-		if *part != to {
-			*part = to
-			c.tally["intended: "+rule]++
-		}
+// intended returns OpenTofu's requests as tfadapt should make them. No rule takes a value from tfadapt's requests.
+func (c *comparison) intended() []script.Request {
+	want := slices.Clone(c.tofu.requests)
+	for _, apply := range []func([]script.Request) []script.Request{
+		c.withoutProgram, c.withUnsavedUpgrade, c.withOldInputs, c.withAllIgnored, c.withSeparateReplacement, c.withIdentities,
+		c.withReadAfterFailedDelete,
+	} {
+		want = apply(want)
 	}
-	isValidate := func(c call) bool { return c.Name == "Validate" }
-	if operation := script.Schedule[step]; operation == script.Refresh || operation == script.Destroy {
-		calls = slices.DeleteFunc(calls, isValidate) // Pulumi has no program then.
-	}
-	ignoresAll := slices.Contains(r.Steps[step].Ignore, script.All)
-	firstCreate := slices.IndexFunc(calls, func(c call) bool { return c.Name == "Plan" && c.Prior == "null" })
-	wrote := false
-	for i := range calls {
-		switch call := &calls[i]; {
-		case call.Name == "Upgrade":
-			c.written[r.Name] = cmp.Or(c.written[r.Name], call.Saved)
-			amend("an upgrade alone is not saved", &call.Saved, c.written[r.Name])
-		case i == firstCreate:
-			amend("a replacement is planned without private bytes", &call.Private, "")
-		case call.Name == "Plan" && ignoresAll:
-			amend("ignoring all leaves out SDKv2's id", &call.Config, sdkID.ReplaceAllString(call.Config, "id:null"))
-			if plan := slices.IndexFunc(got, isPlan); plan >= 0 && untyped(call.Config) == untyped(got[plan].Config) {
-				amend("ignoring all gives a null no type", &call.Config, got[plan].Config)
-			}
-		case call.Name == "Apply" || call.Name == "Read":
-			wrote = true
-			if pulumi.reset && tofu.action == "update" && len(got) > 0 {
-				amend("an update gets the old value of an ignored input", &call.Config, got[0].Config)
-			}
-		}
-	}
-	if pulumi.reset && len(got) > 0 {
-		if tofu.action != "replace" {
-			calls = slices.DeleteFunc(calls, isValidate)
-		}
-		calls = append([]call{got[0]}, calls...)
-	}
-	if wrote || pulumi.action == "update" && script.Schedule[step] == script.Up {
-		delete(c.written, r.Name)
-	}
-	if tofu.action == "replace" {
-		return c.withPlannedDelete(calls, got, pulumi)
-	}
-	return calls
+	return want
 }
 
-func untyped(shown string) string { return typedNull.ReplaceAllString(shown, "null") }
-
-func isPlan(c call) bool { return c.Name == "Plan" }
-
-// withPlannedDelete gives the delete of a replacement a plan of its own, from the saved private bytes.
-func (c *comparison) withPlannedDelete(calls, got []call, pulumi *outcome) []call {
-	deletion := slices.IndexFunc(calls, func(c call) bool { return c.Name == "Apply" && c.Next == "null" })
-	planned := slices.IndexFunc(got, func(c call) bool { return isPlan(c) && c.Config == "null" })
-	if deletion < 0 || planned < 0 {
-		return calls
+// amend sets a part of a request, and counts the rule if that changes it.
+func (c *comparison) amend(r rule, part *[]byte, to []byte) {
+	if !bytes.Equal(*part, to) {
+		*part = to
+		c.excuse(r)
 	}
-	c.tally["intended: the delete of a replacement is planned"]++
-	first := calls[slices.IndexFunc(calls, isPlan)]
-	calls[deletion].Private = quoted(pulumi.requests[planned].PlannedPrivate)
-	return append(calls, call{Name: "Plan", Config: "null", Prior: first.Prior, Next: "null", Private: first.Private})
 }
 
-// parting names the intended difference, if there is one, after which the two states cannot be compared.
-func (c *comparison) parting(r *script.Resource, step int, tofu, pulumi *outcome, want, got []call) string {
-	i, j := slices.IndexFunc(want, isPlan), slices.IndexFunc(got, isPlan)
-	if i < 0 {
-		return ""
+// amendValue is amend for an object.
+func (c *comparison) amendValue(r rule, part *[]byte, change func(cty.Value) cty.Value) {
+	before := c.unpack(*part)
+	if after := change(before); !after.RawEquals(before) {
+		c.amend(r, part, c.pack(after))
 	}
-	plan := firstPlan(tofu)
-	// A careless provider may spoil one host's apply alone, if their plans differ.
-	spoiled := r.Careless && strings.Contains(pulumi.failure, "inconsistent result")
-	if pulumi.failure != "" && tofu.failure == "" && !spoiled {
-		if pulumi.reset && slices.ContainsFunc(r.Steps[step].Ignore, func(p script.Path) bool {
-			prior, inPrior := c.at(r, p, plan.Prior)
-			return (!inPrior || prior.IsNull()) && strings.HasSuffix(pulumi.failure, p.Pulumi+": this property is required")
-		}) {
-			return "the engine resets an input that the state lacks"
+}
+
+func (c *comparison) withoutProgram(want []script.Request) []script.Request {
+	if c.operation == script.Up || c.operation == script.Preview || !slices.ContainsFunc(want, isValidate) {
+		return want
+	}
+	c.excuse(noProgram)
+	return slices.DeleteFunc(want, isValidate)
+}
+
+func (c *comparison) withUnsavedUpgrade(want []script.Request) []script.Request {
+	for i, request := range want {
+		if request.Call != "Upgrade" {
+			continue
 		}
-		return ""
-	}
-	if j < 0 {
-		return ""
-	}
-	if want[i] == got[j] && pulumi.failure == "" {
-		if rule := c.readingOf(r, plan, tofu, pulumi); rule != "" {
-			return rule
+		if c.written == nil {
+			c.written = request.Saved
+		}
+		shown := calls(c.t, c.Resource, []script.Request{{Saved: c.written}, {Saved: request.Saved}})
+		if shown[0] != shown[1] {
+			c.amend(upgradeNotSaved, &want[i].Saved, c.written)
 		}
 	}
-	for _, p := range r.Steps[step].Ignore {
-		prior, inPrior := c.at(r, p, plan.Prior)
-		planned, _ := c.at(r, p, plan.Returned)
-		configured, inConfig := c.at(r, p, plan.Config)
+	return want
+}
+
+// paths returns ignored paths with each input in the place of "all".
+func (c *comparison) paths(ignored []script.Path) (paths []path) {
+	for _, p := range ignored {
+		if p != script.All {
+			parsed, ok := parsePath(p.Terraform)
+			if !ok {
+				c.t.Fatalf("%s is not a path", p.Terraform)
+			}
+			paths = append(paths, parsed)
+			continue
+		}
+		for _, f := range c.Fields {
+			paths = append(paths, path{f.Name})
+		}
+	}
+	return paths
+}
+
+// given returns the inputs that the engine gave the plugin, as a configuration.
+func (c *comparison) given() cty.Value {
+	root := &script.Field{Type: c.Type}
+	return script.Typed(literal(property.New(c.pulumi.given), root), root)
+}
+
+// reset returns a configuration with the old inputs at the paths where the engine put them.
+func (c *comparison) reset(config cty.Value) cty.Value {
+	for _, p := range c.paths(c.pulumi.reset) {
+		config = copyAt(config, c.given(), p)
+	}
+	return config
+}
+
+func (c *comparison) withOldInputs(want []script.Request) []script.Request {
+	if len(c.pulumi.reset) == 0 {
+		return want
+	}
+	original, _ := find(want, isValidate)
+	for i, request := range want {
+		if isValidate(request) || isApply(request) && isUpdate(request) {
+			c.amendValue(oldInput, &want[i].Config, c.reset)
+		}
+	}
+	if slices.ContainsFunc(want, isCreate) {
+		want = append(want, original) // The engine checks the new object of a replacement with nothing ignored.
+	}
+	return want
+}
+
+func (c *comparison) withAllIgnored(want []script.Request) []script.Request {
+	if !slices.Contains(c.Ignore, script.All) {
+		return want
+	}
+	for i, request := range want {
+		if !isPlan(request) || !isUpdate(request) {
+			continue
+		}
+		if c.SDK == script.SDKv2 {
+			c.amendValue(allWithoutID, &want[i].Config, withoutID)
+		}
+		c.amendValue(allUntypedNull, &want[i].Config, c.withUntypedOutputs)
+	}
+	return want
+}
+
+func withoutID(config cty.Value) cty.Value { return put(config, path{"id"}, cty.NullVal(cty.String)) }
+
+// withUntypedOutputs takes the type from each null in a dynamic attribute that only the provider sets.
+func (c *comparison) withUntypedOutputs(config cty.Value) cty.Value {
+	return script.Rewrite(config, c.Type, func(f *script.Field, v cty.Value) cty.Value {
+		if !f.Input() && v.IsNull() {
+			return cty.NullVal(f.Implied())
+		}
+		return v
+	})
+}
+
+// withSeparateReplacement makes a replacement a delete and a create that know nothing of each other.
+func (c *comparison) withSeparateReplacement(want []script.Request) []script.Request {
+	first, _ := find(want, isPlan)
+	creation := slices.IndexFunc(want, isCreate)
+	if !isUpdate(first) || creation < 0 {
+		return want
+	}
+	c.amend(createNoPrivate, &want[creation].Private, nil)
+	deletion := slices.IndexFunc(want, isDelete)
+	if deletion < 0 {
+		return want
+	}
+	c.excuse(deletePlanned)
+	want[deletion].Private = c.plannedForDelete(first.Private)
+	null := msgp.AppendNil(nil)
+	return slices.Insert(want, deletion, script.Request{Call: "Plan", Config: null, Prior: first.Prior, Next: null, Private: first.Private})
+}
+
+// plannedForDelete returns what the provider makes of private bytes when it plans a delete.
+func (c *comparison) plannedForDelete(private []byte) []byte {
+	switch c.SDK {
+	case script.Raw:
+		return script.RawStamp(private, "plan")
+	case script.Framework:
+		var keys map[string][]byte
+		harness.Must(c.t, json.Unmarshal(private, &keys))
+		keys[script.StampKey] = script.FrameworkStamp(keys[script.StampKey], "plan")
+		return []byte(harness.JSON(keys))
+	default:
+		return private
+	}
+}
+
+// withIdentities adds what this release of OpenTofu does not send. The provider's replies to it hold identities all the
+// same, and the protocol says where each goes: a plan's to its apply, and that of an apply or a read to the calls after.
+func (c *comparison) withIdentities(want []script.Request) []script.Request {
+	var planned []byte
+	for i, request := range want {
 		switch {
-		case want[i] == got[j] && r.SDK != script.SDKv2 && !prior.RawEquals(planned): // OpenTofu undoes SDKv2's too.
-			return "the provider's change to an ignored value is not made"
-		case want[i].Config != got[j].Config && pulumi.reset && (!inPrior || !inConfig):
-			return "the engine resets an input that the state lacks"
-		case want[i].Config != got[j].Config && pulumi.reset && !configured.IsKnown():
-			return "the engine resets an unknown map"
-		case emptiedMap(want[i].Config, got[j].Config) && strings.HasSuffix(p.Terraform, `"]`) && !inPrior:
-			return "a map of only ignored keys stays null"
+		case isApply(request) && !isDelete(request):
+			want[i].Identity = planned
+		case isRead(request) || isUpdate(request) || isDelete(request):
+			want[i].Identity = c.identity
+		}
+		if isPlan(request) {
+			planned = request.ReturnedIdentity
 		}
 	}
-	return ""
+	return want
 }
 
-// readingOf names the intended difference, if there is one, in what the hosts make of one and the same plan.
-func (c *comparison) readingOf(r *script.Resource, plan script.Request, tofu, pulumi *outcome) string {
-	if blamed := notNullWriteOnly.FindStringSubmatch(tofu.failure); blamed != nil {
-		holder, found := c.at(r, script.Path{Terraform: strings.ReplaceAll(blamed[1], `\"`, `"`)}, plan.Returned)
-		if found && !holder.IsKnown() {
-			return "an unknown object may have a write-only attribute"
-		}
+// withReadAfterFailedDelete expects a look at whether the object is gone all the same.
+func (c *comparison) withReadAfterFailedDelete(want []script.Request) []script.Request {
+	failed := slices.ContainsFunc(want, func(r script.Request) bool { return isDelete(r) && r.Failed })
+	if !failed {
+		return want
 	}
-	prior, _ := c.at(r, script.All, plan.Prior)
-	planned, _ := c.at(r, script.All, plan.Returned)
-	if tofu.action == "update" && pulumi.action == "noop" && equalButForTypesOfNulls(prior, planned) {
-		return "a null that changes only its type is no change"
-	}
-	return ""
-}
-
-func equalButForTypesOfNulls(a, b cty.Value) bool {
-	switch {
-	case a.IsNull() || b.IsNull():
-		return a.IsNull() == b.IsNull()
-	case a.IsKnown() && b.IsKnown() && a.Type().IsObjectType() && b.Type().IsObjectType():
-		return maps.EqualFunc(a.AsValueMap(), b.AsValueMap(), equalButForTypesOfNulls)
-	case a.IsKnown() && b.IsKnown() && a.Type().IsTupleType() && b.Type().IsTupleType():
-		return slices.EqualFunc(a.AsValueSlice(), b.AsValueSlice(), equalButForTypesOfNulls)
-	}
-	return a.RawEquals(b)
-}
-
-// emptiedMap reports whether all that tells two configurations apart is one null in the place of an empty map.
-func emptiedMap(tofu, pulumi string) bool {
-	for i := range len(tofu) {
-		if rest, found := strings.CutPrefix(tofu[i:], "{}"); found && tofu[:i]+"null"+rest == pulumi {
-			return true
-		}
-	}
-	return false
-}
-
-func firstPlan(o *outcome) script.Request {
-	return o.requests[slices.IndexFunc(o.requests, func(r script.Request) bool { return r.Call == "Plan" })]
-}
-
-// at follows a path through a state or configuration as OpenTofu does.
-func (c *comparison) at(r *script.Resource, p script.Path, packed []byte) (v cty.Value, found bool) {
-	object, err := msgpack.Unmarshal(packed, r.Cty())
-	if p == script.All || err != nil {
-		return object, err == nil
-	}
-	traversal, _ := hclsyntax.ParseTraversalAbs([]byte("it."+p.Terraform), "", hcl.InitialPos)
-	v, problems := traversal.SimpleSplit().Rel.TraverseRel(object)
-	return v, !problems.HasErrors()
-}
-
-// action is the host's, unless it is an update that only marks values as secret and so calls no apply.
-func (c *comparison) action(r *script.Resource, o *outcome) string {
-	if o.action != "update" || o.failure != "" || slices.ContainsFunc(o.requests, func(r script.Request) bool { return r.Call == "Apply" }) {
-		return o.action
-	}
-	plan := firstPlan(o)
-	if !o.onlySecrets && showPacked(c.t, r, plan.Prior) != showPacked(c.t, r, plan.Returned) {
-		return o.action
-	}
-	c.tally["intended: a change of secrecy alone is an update for one host"]++
-	return "noop"
-}
-
-// erratic reports whether the provider gave two answers to one request, as SDKv2 can for set elements of one hash.
-func (c *comparison) erratic(r *script.Resource, requests []script.Request) bool {
-	answers := map[call]string{}
-	for i, asked := range calls(c.t, r, requests) {
-		answer := showPacked(c.t, r, requests[i].Returned)
-		if earlier, repeated := answers[asked]; repeated && earlier != answer {
-			return true
-		}
-		answers[asked] = answer
-	}
-	return false
+	c.excuse(readAfterDelete)
+	plan, _ := find(want, isDelete)
+	return append(want, script.Request{Call: "Read", Prior: plan.Prior, Private: plan.Private, Identity: plan.Identity})
 }

@@ -40,41 +40,50 @@ func (j journal) env() []string {
 	return env
 }
 
-// drain moves the requests to the outcomes of their resources.
-func (j journal) drain(outcomes map[string]*outcome) {
+// drain empties the journal, and returns the requests of each resource.
+func (j journal) drain() map[string][]script.Request {
+	requests := map[string][]script.Request{}
 	for line := range strings.Lines(harness.ReadFile(j.t, j.path)) {
 		var request script.Request
 		harness.Must(j.t, json.Unmarshal([]byte(line), &request))
-		o := outcomes[strings.TrimPrefix(request.Type, script.Prefix)]
-		o.requests = append(o.requests, request)
+		name := strings.TrimPrefix(request.Type, script.Prefix)
+		requests[name] = append(requests[name], request)
 	}
 	harness.Must(j.t, os.Truncate(j.path, 0))
+	return requests
 }
 
-// call is a request in a form that can be compared and read. Only the order of keys and of sets is lost.
-type call struct{ Name, Config, Prior, Next, Private, Saved string }
+// call is a request in a form that can be compared and read. Only the order of keys is lost.
+type call struct{ Name, Config, Prior, Next, Private, Identity, Saved string }
 
 func quoted(private []byte) string { return strings.Trim(fmt.Sprintf("%q", private), `"`) }
 
-func showPacked(t *testing.T, r *script.Resource, msgpack []byte) string {
+func showPacked(t *testing.T, msgpack []byte, ty cty.Type) string {
 	if len(msgpack) == 0 {
 		return ""
 	}
 	tree, _, err := msgp.ReadIntfBytes(msgpack)
 	harness.Must(t, err)
-	return show(t, tree, r.Cty())
+	return show(t, tree, ty)
 }
 
 func calls(t *testing.T, r *script.Resource, requests []script.Request) (all []call) {
-	unpacked := func(msgpack []byte) string { return showPacked(t, r, msgpack) }
+	ty := wireType(r)
 	for _, request := range requests {
-		c := call{request.Call, unpacked(request.Config), unpacked(request.Prior), unpacked(request.Next), quoted(request.Private), ""}
+		c := call{
+			Name:     request.Call,
+			Config:   showPacked(t, request.Config, ty),
+			Prior:    showPacked(t, request.Prior, ty),
+			Next:     showPacked(t, request.Next, ty),
+			Private:  quoted(request.Private),
+			Identity: showPacked(t, request.Identity, script.IdentityType),
+		}
 		if request.Saved != nil {
 			var tree any
 			decoder := json.NewDecoder(bytes.NewReader(request.Saved))
 			decoder.UseNumber()
 			harness.Must(t, decoder.Decode(&tree))
-			c.Saved = fmt.Sprintf("version %d: %s", request.Version, show(t, tree, r.Cty()))
+			c.Saved = fmt.Sprintf("version %d: %s", request.Version, show(t, tree, ty))
 		}
 		all = append(all, c)
 	}
@@ -82,15 +91,17 @@ func calls(t *testing.T, r *script.Resource, requests []script.Request) (all []c
 }
 
 // show prints decoded msgpack or JSON. Going through cty or tftypes would normalise strings and numbers, merge set
-// elements and fill in missing attributes, and so hide those faults. The type only says where sets and wrappers are.
+// elements and fill in missing attributes, and so hide those faults. The type only says where the wrappers are.
 func show(t *testing.T, tree any, ty cty.Type) string {
 	if ty == cty.DynamicPseudoType {
 		var typeJSON []byte
 		switch wrapper := tree.(type) {
 		case []any:
-			typeJSON, tree = wrapper[0].([]byte), wrapper[1]
+			typeJSON = wrapper[0].([]byte)
+			tree = wrapper[1]
 		case map[string]any:
-			typeJSON, tree = []byte(harness.JSON(wrapper["type"])), wrapper["value"]
+			typeJSON = []byte(harness.JSON(wrapper["type"]))
+			tree = wrapper["value"]
 		default:
 			return show(t, tree, cty.String)
 		}
@@ -119,13 +130,10 @@ func show(t *testing.T, tree any, ty cty.Type) string {
 				parts = append(parts, show(t, elem, ty.ElementType()))
 			}
 		}
-		if ty.IsSetType() {
-			slices.Sort(parts)
-		}
 		return "[" + strings.Join(parts, " ") + "]"
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(tree)) {
-			child := cty.String // SDKv2 adds id and timeouts.
+			child := cty.String // An attribute that the schema lacks is still shown.
 			if ty.IsMapType() {
 				child = ty.ElementType()
 			} else if ty.IsObjectType() && ty.HasAttribute(key) {

@@ -29,7 +29,8 @@ type tofu struct {
 }
 
 func newTofu(t *testing.T, provider string) *tofu {
-	o := &tofu{t: t, program: filepath.Join(harness.Conda(t, "opentofu", "1.11.5"), "bin", "tofu"), dir: t.TempDir(), journal: newJournal(t)}
+	program := filepath.Join(harness.Conda(t, "opentofu", "1.11.5"), "bin", "tofu")
+	o := &tofu{t: t, program: program, dir: t.TempDir(), journal: newJournal(t)}
 	settings := filepath.Join(o.dir, "tofurc")
 	harness.WriteFile(t, settings, fmt.Sprintf("provider_installation {\ndev_overrides { %q = %q }\n}", address, filepath.Dir(provider)))
 	o.env = slices.Concat(harness.Env(t), o.journal.env(), []string{"TF_CLI_CONFIG_FILE=" + settings, "GOGC=400"})
@@ -75,10 +76,13 @@ func (o *tofu) try(resources []*script.Resource, step int) (planned bool, outcom
 	}
 	harness.WriteFile(o.t, filepath.Join(o.dir, "main.tf"), config.String())
 	o.forgetAllBut(outcomes)
+	sensitiveBefore := o.sensitivePaths()
 
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(o.t.Context(), o.program, append(slices.Clone(tofuCommands[operation]), "-json", "-lock=false")...)
-	cmd.Dir, cmd.Env, cmd.Stderr = o.dir, o.env, &stderr
+	cmd.Dir = o.dir
+	cmd.Env = o.env
+	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()
 	explained := false
 	for line := range bytes.Lines(stdout) {
@@ -106,7 +110,8 @@ func (o *tofu) try(resources []*script.Resource, step int) (planned bool, outcom
 		case d.Severity == "error" && concerned == nil:
 			o.t.Fatalf("tofu %s: %s\n%s", operation, line, &stderr)
 		case d.Severity == "error":
-			concerned.failure, explained = d.Summary+": "+d.Detail, true
+			concerned.failure = d.Summary + ": " + d.Detail
+			explained = true
 		case concerned == nil:
 		case event.Type == "planned_change", event.Type == "resource_drift" && event.Change.Action == "delete":
 			concerned.action = event.Change.Action
@@ -115,16 +120,58 @@ func (o *tofu) try(resources []*script.Resource, step int) (planned bool, outcom
 	if err != nil && !explained {
 		o.t.Fatalf("tofu %s: %v\n%s", operation, err, &stderr)
 	}
-	o.journal.drain(outcomes)
+	sensitiveAfter := o.sensitivePaths()
+	for name, requests := range o.journal.drain() {
+		outcomes[name].requests = requests
+		outcomes[name].secrecyChanged = !slices.Equal(sensitiveBefore[name], sensitiveAfter[name])
+	}
 	return planned || err == nil, outcomes
+}
+
+func (o *tofu) statePath() string { return filepath.Join(o.dir, "terraform.tfstate") }
+
+// stateText is empty until something has been applied.
+func (o *tofu) stateText() []byte {
+	text, err := os.ReadFile(o.statePath())
+	if !os.IsNotExist(err) {
+		harness.Must(o.t, err)
+	}
+	return text
+}
+
+// sensitivePaths returns the paths that the state marks as sensitive, by resource.
+func (o *tofu) sensitivePaths() map[string][]string {
+	text := o.stateText()
+	if len(text) == 0 {
+		return nil
+	}
+	var state struct {
+		Resources []struct {
+			Type      string
+			Instances []struct {
+				Sensitive []any `json:"sensitive_attributes"`
+			}
+		}
+	}
+	harness.Must(o.t, json.Unmarshal(text, &state))
+	paths := map[string][]string{}
+	for _, r := range state.Resources {
+		name := strings.TrimPrefix(r.Type, script.Prefix)
+		for _, instance := range r.Instances {
+			for _, path := range instance.Sensitive {
+				paths[name] = append(paths[name], harness.JSON(path))
+			}
+		}
+		slices.Sort(paths[name])
+	}
+	return paths
 }
 
 // forgetAllBut takes the resources whose sequence has ended out of the state.
 func (o *tofu) forgetAllBut(kept map[string]*outcome) {
-	path := filepath.Join(o.dir, "terraform.tfstate")
-	text, _ := os.ReadFile(path)
+	text := o.stateText()
 	if len(text) == 0 {
-		return // Nothing has been applied.
+		return
 	}
 	var state map[string]json.RawMessage
 	var resources []json.RawMessage
@@ -132,7 +179,7 @@ func (o *tofu) forgetAllBut(kept map[string]*outcome) {
 	harness.Must(o.t, json.Unmarshal(state["resources"], &resources))
 	resources = slices.DeleteFunc(resources, func(r json.RawMessage) bool { return kept[string(resourceName.FindSubmatch(r)[1])] == nil })
 	state["resources"] = json.RawMessage(harness.JSON(resources))
-	harness.WriteFile(o.t, path, harness.JSON(state))
+	harness.WriteFile(o.t, o.statePath(), harness.JSON(state))
 }
 
 func source(r *script.Resource, step script.Step) string {
@@ -178,7 +225,8 @@ func body(object cty.Value, t *script.Type) (text string) {
 func required(t *script.Type) cty.Value {
 	members := map[string]cty.Value{}
 	for _, f := range t.Fields {
-		if members[f.Name] = script.Null; f.Required {
+		members[f.Name] = script.Null
+		if f.Required {
 			members[f.Name] = cty.DynamicVal
 		}
 	}

@@ -9,9 +9,14 @@ type Request struct {
 	// Config, Prior and Next are msgpack. Next is the proposed state of a plan, or the planned state of an apply.
 	Config, Prior, Next []byte
 	Private             []byte
-	// Returned is the state in the reply. PlannedPrivate and Replace are the rest of a plan's.
-	Returned, PlannedPrivate []byte
-	Replace                  []string
+	// Identity is msgpack: the current, prior or planned identity.
+	Identity []byte
+	// Returned and ReturnedIdentity are from the reply, and Failed says that it has an error.
+	Returned, ReturnedIdentity []byte
+	Failed                     bool
+	// PlannedPrivate and Replace are the rest of a plan's reply. A path stops at a set.
+	PlannedPrivate []byte
+	Replace        [][]string
 	// Saved is the JSON to upgrade from Version.
 	Saved   []byte
 	Version int64

@@ -37,6 +37,9 @@ const (
 	Tuple
 )
 
+// IsPrimitive reports whether k is a string, a number or a bool.
+func (k Kind) IsPrimitive() bool { return k == String || k == Number || k == Integer || k == Bool }
+
 // Type is a Terraform type, with the flags of the fields inside it.
 type Type struct {
 	Kind   Kind
@@ -101,7 +104,8 @@ func (t *Type) Cty() cty.Type {
 		var ordered []cty.Type
 		named := map[string]cty.Type{}
 		for _, f := range t.Fields {
-			named[f.Name], ordered = f.Implied(), append(ordered, f.Implied())
+			named[f.Name] = f.Implied()
+			ordered = append(ordered, f.Implied())
 		}
 		if t.Kind == Tuple {
 			return cty.Tuple(ordered)
@@ -121,6 +125,8 @@ type Resource struct {
 	Version int
 	// Careless has the provider break its promises now and then.
 	Careless bool
+	// Identified gives the resource an identity.
+	Identified bool
 	// Steps has an entry for each of Schedule.
 	Steps []Step
 }
@@ -130,9 +136,16 @@ func New(seed int) *Resource {
 	r := &Resource{SDK: [...]SDK{SDKv2, Framework, Raw}[seed%3]}
 	r.Name = fmt.Sprintf("%s%d", r.SDK, seed)
 	d := r.Dice("script")
-	r.Type, r.Version, r.Careless = d.block(place{}), d.IntN(3), r.SDK == Raw && d.Chance(15)
-	r.Steps = d.steps(r.Type)
-	return r
+	for {
+		r.Type = d.block(place{})
+		r.Version = d.IntN(3)
+		r.Careless = r.SDK == Raw && d.Chance(15)
+		r.Steps = d.steps(r.Type)
+		r.Identified = d.Chance(50)
+		if r.affordable() {
+			return r
+		}
+	}
 }
 
 // Dice makes random choices within what an SDK can do.
@@ -192,17 +205,23 @@ func (d *Dice) field(name string, at place) *Field {
 	default:
 		f.Optional = true
 	}
-	f.ForceNew, f.Stable, f.Secret = f.Input() && d.Chance(10), f.Computed && d.Chance(50), d.Chance(4)
+	f.ForceNew = f.Input() && d.Chance(10)
+	f.Stable = f.Computed && d.Chance(50)
+	f.Secret = d.Chance(4)
 	if at.depth < maxDepth && d.Chance(45-12*at.depth) {
 		d.structure(f, at)
 		return f
 	}
-	f.Type, f.Sensitive = d.plain(0, !at.unified), d.Chance(5)
-	switch primitive := f.Kind < Dynamic; {
+	f.Type = d.plain(0, !at.unified)
+	f.Sensitive = d.Chance(5)
+	primitive := f.Kind.IsPrimitive()
+	switch {
 	case f.Input() && !f.Computed && !at.inSet && !at.inComputed && d.Chance(8) && (primitive || d.sdk != SDKv2 && f.Kind != Set):
-		f.WriteOnly, f.ForceNew = true, f.ForceNew && d.sdk == Raw
+		f.WriteOnly = true
+		f.ForceNew = f.ForceNew && d.sdk == Raw
 	case f.Optional && !f.Computed && d.Chance(20) && (primitive || d.sdk == Raw):
-		f.Default, f.Computed = d.present(f.Type), d.sdk != SDKv2
+		f.Default = d.present(f.Type)
+		f.Computed = d.sdk != SDKv2
 	case f.Input() && f.Kind == String && d.sdk == SDKv2:
 		f.Folded = d.Chance(20)
 	}
@@ -214,25 +233,35 @@ func (d *Dice) structure(f *Field, at place) {
 	var nesting Kind
 	switch {
 	case d.sdk == SDKv2:
-		nesting, f.Block = pick(d, List, Set), f.Input()
+		nesting = pick(d, List, Set)
+		f.Block = f.Input()
 		f.One = f.Block && d.Chance(35)
 	case !at.inMapBlock && (at.inAttribute || !f.Input() || d.Chance(45)):
-		nesting, f.Nested = pick(d, Object, List, Set, Map), true
+		nesting = pick(d, Object, List, Set, Map)
+		f.Nested = true
 	case d.sdk == Framework:
-		nesting, f.Block = pick(d, Object, List, Set), true
+		nesting = pick(d, Object, List, Set)
+		f.Block = true
 	default:
-		nesting, f.Block = pick(d, Object, Object, List, Set, Map), true
-		f.Group, f.One = nesting == Object && d.Chance(50), (nesting == List || nesting == Set) && d.Chance(20)
+		nesting = pick(d, Object, Object, List, Set, Map)
+		f.Block = true
+		f.Group = nesting == Object && d.Chance(50)
+		f.One = (nesting == List || nesting == Set) && d.Chance(20)
 	}
 	if f.Block && d.sdk != SDKv2 {
-		f.Required, f.Optional, f.Computed, f.Stable = false, true, false, false
+		f.Optional = true
+		f.Required, f.Computed, f.Stable = false, false, false
 	}
 	at.depth++
 	at.inMapBlock = at.inMapBlock || f.Block && nesting == Map
-	at.inSet, at.inAttribute, at.inComputed = at.inSet || nesting == Set, at.inAttribute || f.Nested, at.inComputed || f.Computed
-	at.readOnly, at.lenient = !f.Input(), at.lenient || d.sdk == Framework && f.Block && nesting == Object
+	at.inSet = at.inSet || nesting == Set
+	at.inAttribute = at.inAttribute || f.Nested
+	at.inComputed = at.inComputed || f.Computed
+	at.readOnly = !f.Input()
+	at.lenient = at.lenient || d.sdk == Framework && f.Block && nesting == Object
 	at.unified = at.unified || nesting == Set || nesting != Object && (f.Nested || d.sdk != Raw)
-	if f.Type = d.block(at); nesting != Object {
+	f.Type = d.block(at)
+	if nesting != Object {
 		f.Type = &Type{Kind: nesting, Elem: f.Type}
 	}
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"hash/crc32"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -60,8 +58,8 @@ type privateState interface {
 }
 
 func stamp(ctx context.Context, private privateState, call string) diag.Diagnostics {
-	old, diagnostics := private.GetKey(ctx, "stamp")
-	return append(diagnostics, private.SetKey(ctx, "stamp", fmt.Appendf(nil, `"%s %x"`, call, crc32.ChecksumIEEE(old)))...)
+	old, diagnostics := private.GetKey(ctx, script.StampKey)
+	return append(diagnostics, private.SetKey(ctx, script.StampKey, script.FrameworkStamp(old, call))...)
 }
 
 func (r frameworkResource) ModifyPlan(ctx context.Context, _ resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -69,15 +67,18 @@ func (r frameworkResource) ModifyPlan(ctx context.Context, _ resource.ModifyPlan
 }
 
 func (r frameworkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	resp.State.Raw, resp.Diagnostics = r.through(settled, req.Plan.Raw), stamp(ctx, resp.Private, "create")
+	resp.State.Raw = r.through(settled, req.Plan.Raw)
+	resp.Diagnostics = stamp(ctx, resp.Private, "create")
 }
 
 func (r frameworkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	resp.State.Raw, resp.Diagnostics = r.through(settled, req.Plan.Raw), stamp(ctx, resp.Private, "update")
+	resp.State.Raw = r.through(settled, req.Plan.Raw)
+	resp.Diagnostics = stamp(ctx, resp.Private, "update")
 }
 
 func (r frameworkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	resp.State.Raw, resp.Diagnostics = r.through(found, req.State.Raw), stamp(ctx, resp.Private, "read")
+	resp.State.Raw = r.through(found, req.State.Raw)
+	resp.Diagnostics = stamp(ctx, resp.Private, "read")
 }
 
 func (frameworkResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}

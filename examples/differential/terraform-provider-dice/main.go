@@ -25,7 +25,8 @@ func main() {
 	var first, count int
 	must(fmt.Sscanf(batch, "%d+%d", &first, &count))
 	bySDK := map[script.SDK][]*script.Resource{}
-	for _, r := range script.Batch(first, count) {
+	resources := script.Batch(first, count)
+	for _, r := range resources {
 		bySDK[r.SDK] = append(bySDK[r.SDK], r)
 	}
 	log.SetOutput(io.Discard)
@@ -37,7 +38,7 @@ func main() {
 		providerserver.NewProtocol6(frameworkProvider(bySDK[script.Framework])),
 		func() tfprotov6.ProviderServer { return newRawServer(bySDK[script.Raw]) },
 	))
-	recording := &recorder{ProviderServer: mux.ProviderServer(), journal: io.Discard}
+	recording := &recorder{ProviderServer: newIdentityServer(mux.ProviderServer(), resources), journal: io.Discard}
 	if path := os.Getenv("DICE_JOURNAL"); path != "" {
 		recording.journal = must(os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644))
 	}

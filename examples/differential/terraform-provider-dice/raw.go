@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"hash/crc32"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -92,11 +90,6 @@ func pack(r *script.Resource, v cty.Value) *tfprotov6.DynamicValue {
 	return &tfprotov6.DynamicValue{MsgPack: must(msgpack.Marshal(v, r.Cty()))}
 }
 
-// stamped returns private bytes that are not text, and that depend on all that they have been through.
-func stamped(private []byte, call string) []byte {
-	return fmt.Appendf([]byte{0xff, 0}, "%s %x", call, crc32.ChecksumIEEE(private))
-}
-
 func (s *rawServer) ValidateResourceConfig(
 	context.Context, *tfprotov6.ValidateResourceConfigRequest,
 ) (*tfprotov6.ValidateResourceConfigResponse, error) {
@@ -113,14 +106,15 @@ func (s *rawServer) UpgradeResourceState(
 func (s *rawServer) ReadResource(_ context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	r := s.resources[req.TypeName]
 	current := found(r, unpack(r, req.CurrentState))
-	return &tfprotov6.ReadResourceResponse{NewState: pack(r, current), Private: stamped(req.Private, "read")}, nil
+	return &tfprotov6.ReadResourceResponse{NewState: pack(r, current), Private: script.RawStamp(req.Private, "read")}, nil
 }
 
 func (s *rawServer) PlanResourceChange(
 	_ context.Context, req *tfprotov6.PlanResourceChangeRequest,
 ) (*tfprotov6.PlanResourceChangeResponse, error) {
 	r := s.resources[req.TypeName]
-	prior, planned := unpack(r, req.PriorState), withoutWriteOnly(r, unpack(r, req.ProposedNewState))
+	prior := unpack(r, req.PriorState)
+	planned := withoutWriteOnly(r, unpack(r, req.ProposedNewState))
 	planned = script.Rewrite(planned, r.Type, func(f *script.Field, v cty.Value) cty.Value {
 		if f.Default != cty.NilVal && v.IsNull() {
 			return script.Typed(f.Default, f)
@@ -136,7 +130,7 @@ func (s *rawServer) PlanResourceChange(
 		})
 	}
 	return &tfprotov6.PlanResourceChangeResponse{
-		PlannedState: pack(r, garbled(r, planned)), PlannedPrivate: stamped(req.PriorPrivate, "plan"),
+		PlannedState: pack(r, garbled(r, planned)), PlannedPrivate: script.RawStamp(req.PriorPrivate, "plan"),
 		RequiresReplace: append(forcing(r.Type, tftypes.NewAttributePath(), prior), forcing(r.Type, tftypes.NewAttributePath(), planned)...),
 	}, nil
 }
@@ -147,7 +141,8 @@ func forcing(t *script.Type, at *tftypes.AttributePath, object cty.Value) (paths
 		return nil
 	}
 	for _, f := range t.Fields {
-		path, v := at.WithAttributeName(f.Name), object.GetAttr(f.Name)
+		path := at.WithAttributeName(f.Name)
+		v := object.GetAttr(f.Name)
 		switch {
 		case f.Misdirected:
 			paths = append(paths, path.WithElementKeyInt(7))
@@ -174,12 +169,15 @@ func (s *rawServer) ApplyResourceChange(
 ) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	r := s.resources[req.TypeName]
 	applied := garbled(r, settled(r, unpack(r, req.PlannedState)))
-	return &tfprotov6.ApplyResourceChangeResponse{NewState: pack(r, applied), Private: stamped(req.PlannedPrivate, "apply")}, nil
+	return &tfprotov6.ApplyResourceChangeResponse{NewState: pack(r, applied), Private: script.RawStamp(req.PlannedPrivate, "apply")}, nil
 }
 
 // garbled may change a careless resource's answer. Both hosts must then refuse it, or both accept it.
 func garbled(r *script.Resource, object cty.Value) cty.Value {
-	if d := r.Dice(object.GoString()); r.Careless && d.Chance(25) {
+	if !r.Careless {
+		return object
+	}
+	if d := r.Dice(object.GoString()); d.Chance(25) {
 		return drifted(r, d, object)
 	}
 	return object

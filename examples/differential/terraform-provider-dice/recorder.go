@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/tfadapt/tfadapt/examples/differential/script"
 )
@@ -29,6 +32,34 @@ func packed(v *tfprotov6.DynamicValue) []byte {
 	return v.MsgPack
 }
 
+func packedIdentity(identity *tfprotov6.ResourceIdentityData) []byte {
+	if identity == nil {
+		return nil
+	}
+	return packed(identity.IdentityData)
+}
+
+func hasError(diagnostics []*tfprotov6.Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.DiagnosticSeverityError })
+}
+
+// keys returns the steps of a path, as far as the first set.
+func keys(path *tftypes.AttributePath) (steps []string) {
+	for _, step := range path.Steps() {
+		switch step := step.(type) {
+		case tftypes.AttributeName:
+			steps = append(steps, string(step))
+		case tftypes.ElementKeyString:
+			steps = append(steps, string(step))
+		case tftypes.ElementKeyInt:
+			steps = append(steps, strconv.Itoa(int(step)))
+		default:
+			return steps
+		}
+	}
+	return steps
+}
+
 // decompose takes a reply out of normal form C, which cty cannot do.
 func decompose(v *tfprotov6.DynamicValue) {
 	if v != nil {
@@ -46,8 +77,11 @@ func survive(diagnostics *[]*tfprotov6.Diagnostic) {
 func (r *recorder) ValidateResourceConfig(
 	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
 ) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	r.record(script.Request{Call: "Validate", Type: req.TypeName, Config: packed(req.Config)})
-	return r.ProviderServer.ValidateResourceConfig(ctx, req)
+	request := script.Request{Call: "Validate", Type: req.TypeName, Config: packed(req.Config)}
+	reply := must(r.ProviderServer.ValidateResourceConfig(ctx, req))
+	request.Failed = hasError(reply.Diagnostics)
+	r.record(request)
+	return reply, nil
 }
 
 func (r *recorder) UpgradeResourceState(
@@ -58,9 +92,17 @@ func (r *recorder) UpgradeResourceState(
 }
 
 func (r *recorder) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (reply *tfprotov6.ReadResourceResponse, _ error) {
-	request := script.Request{Call: "Read", Type: req.TypeName, Prior: packed(req.CurrentState), Private: req.Private}
+	request := script.Request{
+		Call: "Read", Type: req.TypeName,
+		Prior: packed(req.CurrentState), Private: req.Private, Identity: packedIdentity(req.CurrentIdentity),
+	}
 	reply = &tfprotov6.ReadResourceResponse{}
-	defer func() { request.Returned = packed(reply.NewState); r.record(request) }()
+	defer func() {
+		request.Returned = packed(reply.NewState)
+		request.ReturnedIdentity = packedIdentity(reply.NewIdentity)
+		request.Failed = hasError(reply.Diagnostics)
+		r.record(request)
+	}()
 	defer survive(&reply.Diagnostics)
 	reply = must(r.ProviderServer.ReadResource(ctx, req))
 	decompose(reply.NewState)
@@ -72,13 +114,17 @@ func (r *recorder) PlanResourceChange(
 ) (reply *tfprotov6.PlanResourceChangeResponse, _ error) {
 	request := script.Request{
 		Call: "Plan", Type: req.TypeName,
-		Config: packed(req.Config), Prior: packed(req.PriorState), Next: packed(req.ProposedNewState), Private: req.PriorPrivate,
+		Config: packed(req.Config), Prior: packed(req.PriorState), Next: packed(req.ProposedNewState),
+		Private: req.PriorPrivate, Identity: packedIdentity(req.PriorIdentity),
 	}
 	reply = &tfprotov6.PlanResourceChangeResponse{}
 	defer func() {
-		request.Returned, request.PlannedPrivate = packed(reply.PlannedState), reply.PlannedPrivate
+		request.Returned = packed(reply.PlannedState)
+		request.ReturnedIdentity = packedIdentity(reply.PlannedIdentity)
+		request.Failed = hasError(reply.Diagnostics)
+		request.PlannedPrivate = reply.PlannedPrivate
 		for _, path := range reply.RequiresReplace {
-			request.Replace = append(request.Replace, path.String())
+			request.Replace = append(request.Replace, keys(path))
 		}
 		r.record(request)
 	}()
@@ -91,10 +137,16 @@ func (r *recorder) ApplyResourceChange(
 ) (reply *tfprotov6.ApplyResourceChangeResponse, _ error) {
 	request := script.Request{
 		Call: "Apply", Type: req.TypeName,
-		Config: packed(req.Config), Prior: packed(req.PriorState), Next: packed(req.PlannedState), Private: req.PlannedPrivate,
+		Config: packed(req.Config), Prior: packed(req.PriorState), Next: packed(req.PlannedState),
+		Private: req.PlannedPrivate, Identity: packedIdentity(req.PlannedIdentity),
 	}
 	reply = &tfprotov6.ApplyResourceChangeResponse{}
-	defer func() { request.Returned = packed(reply.NewState); r.record(request) }()
+	defer func() {
+		request.Returned = packed(reply.NewState)
+		request.ReturnedIdentity = packedIdentity(reply.NewIdentity)
+		request.Failed = hasError(reply.Diagnostics)
+		r.record(request)
+	}()
 	defer survive(&reply.Diagnostics)
 	reply = must(r.ProviderServer.ApplyResourceChange(ctx, req))
 	decompose(reply.NewState)

@@ -45,6 +45,7 @@ func (s *Session) Upgrade(ctx context.Context, r *adapter.Resource, saved *state
 	}
 	if version == r.Version {
 		tree, _ = state.Prune(tree, r.Encoder)
+		tree = wire.SortSets(tree, r.Encoder)
 	}
 
 	object := link.Instance{Private: saved.Private}

@@ -127,7 +127,7 @@ func describeAt(v value.Value, at path.Path) string {
 func spellAsProgram(reply *pulumirpc.DiffResponse, changes []plan.Change, req *pulumirpc.DiffRequest) {
 	for _, c := range changes {
 		spelled := spelledAsIn(req.GetNews(), c.Path)
-		if slices.Equal(spelled, c.Path) {
+		if c.Op == plan.Delete || slices.Equal(spelled, c.Path) {
 			continue
 		}
 		entry := reply.GetDetailedDiff()[c.Path.String()]

@@ -13,20 +13,8 @@ func SetOf(elems []Value) Value {
 	if len(elems) < 2 {
 		return Value{Kind: Set, Elems: elems}
 	}
-	keys := make([][]byte, len(elems))
-	for i := range elems {
-		if elems[i].Kind >= List {
-			keys[i] = elems[i].AppendKey(nil)
-		}
-	}
-	order := sortedOrder(len(elems), func(a, b int) int {
-		if keys[a] != nil && keys[b] != nil {
-			return bytes.Compare(keys[a], keys[b])
-		}
-		return compareLeaves(&elems[a], &elems[b])
-	})
 	sorted := make([]Value, 0, len(elems))
-	for _, i := range order {
+	for _, i := range SetOrder(elems) {
 		if last := len(sorted) - 1; last >= 0 && Equal(sorted[last], elems[i]) {
 			sorted[last].Secret = sorted[last].Secret || elems[i].HasSecret()
 			continue
@@ -34,6 +22,25 @@ func SetOf(elems []Value) Value {
 		sorted = append(sorted, elems[i])
 	}
 	return Value{Kind: Set, Elems: sorted}
+}
+
+// SetOrder returns the indexes of elems in the order of a set.
+func SetOrder(elems []Value) []int {
+	keys := make([][]byte, len(elems))
+	for i := range elems {
+		if elems[i].Kind >= List {
+			keys[i] = elems[i].appendKey(nil, false)
+		}
+	}
+	return sortedOrder(len(elems), func(a, b int) int {
+		if keys[a] == nil || keys[b] == nil {
+			return compareLeaves(&elems[a], &elems[b])
+		}
+		if c := bytes.Compare(keys[a], keys[b]); c != 0 {
+			return c
+		}
+		return bytes.Compare(elems[a].AppendKey(nil), elems[b].AppendKey(nil))
+	})
 }
 
 // compareLeaves puts values first, then unknowns, then nulls.
@@ -59,8 +66,11 @@ func Canonical(v Value) Value {
 	return v
 }
 
-// AppendKey appends a text that identical values share, and that sorts as OpenTofu sorts set elements.
-func (v Value) AppendKey(key []byte) []byte {
+// AppendKey appends a text that identical values share.
+func (v Value) AppendKey(key []byte) []byte { return v.appendKey(key, true) }
+
+// appendKey appends the text by which OpenTofu sorts set elements. That has ten digits of a number, and exact adds the rest.
+func (v Value) appendKey(key []byte, exact bool) []byte {
 	brackets := "<>"
 	switch v.Kind {
 	case Null:
@@ -72,9 +82,8 @@ func (v Value) AppendKey(key []byte) []byte {
 	case Bool:
 		return append(key, v.Text[0]-'a'+'A')
 	case Number:
-		// OpenTofu sorts by ten digits. The rest only breaks ties.
 		key = strconv.AppendFloat(key, v.Float64(), 'g', 10, 64)
-		if len(v.Text) > 10 {
+		if exact && len(v.Text) > 10 {
 			key = append(append(key, ';'), v.Text...)
 		}
 		return key
@@ -88,7 +97,7 @@ func (v Value) AppendKey(key []byte) []byte {
 		if v.Kind == Map {
 			key = append(strconv.AppendQuote(key, v.Keys[i]), ':')
 		}
-		key = append(v.Elems[i].AppendKey(key), ';')
+		key = append(v.Elems[i].appendKey(key, exact), ';')
 	}
 	return append(key, brackets[1])
 }

@@ -44,6 +44,50 @@ func Fits(tree value.Value, t *adapter.Type) bool {
 	return err == nil
 }
 
+// SortSets returns a JSON tree with its sets in Terraform's order. Whatever does not fit t is left as it is.
+func SortSets(tree value.Value, t *adapter.Type) value.Value {
+	switch {
+	case len(tree.Elems) == 0:
+		return tree
+	case t.Wrapped || t.Kind == adapter.DynamicKind:
+		at := tree.Find("value")
+		actual, err := typeFrom(tree.At(tree.Find("type")), 0)
+		if at < 0 || err != nil {
+			return tree
+		}
+		return tree.With(at, SortSets(tree.Elems[at], actual))
+	case t.Kind >= adapter.StringKind:
+		return tree
+	}
+	keys := tree.Keys
+	tree = tree.Each(func(i int, child value.Value) value.Value {
+		if t.Kind == adapter.ObjectKind && keys != nil {
+			i = types.Index(t, keys[i])
+		}
+		if i < 0 {
+			return child
+		}
+		return SortSets(child, types.Child(t, i))
+	})
+	if t.Kind != adapter.SetKind || keys != nil || len(tree.Elems) < 2 {
+		return tree
+	}
+	typed := make([]value.Value, len(tree.Elems))
+	for i, elem := range tree.Elems {
+		var err error
+		typed[i], err = conform(elem, t.Elem, true)
+		if err != nil {
+			return tree
+		}
+	}
+	sorted := make([]value.Value, len(typed))
+	for n, i := range value.SetOrder(typed) {
+		sorted[n] = tree.Elems[i]
+	}
+	tree.Elems = sorted
+	return tree
+}
+
 // conform is the reverse of Describe. With typed, each dynamic value in v stands beside its type, as in JSON.
 func conform(v value.Value, t *adapter.Type, typed bool) (value.Value, error) {
 	if typed && v.Present() && (t.Wrapped || t.Kind == adapter.DynamicKind) {
