@@ -89,6 +89,9 @@ type Spec struct {
 	Commands [][]string
 }
 
+// OverlayVariable names a file for `go build -overlay`, with which [Generate] plants a fault in its plugins.
+const OverlayVariable = "TFADAPT_TEST_OVERLAY"
+
 // Generate makes a plugin with `tfadapt init`, `tfadapt generate` and `go build`. The repo is kept until tfadapt or
 // the provider changes. Its module is example.com/NAME.
 func Generate(t testing.TB, spec Spec) Plugin {
@@ -115,7 +118,7 @@ func Generate(t testing.TB, spec Spec) Plugin {
 				return err
 			}
 		}
-		return goBuild(filepath.Join(repo, "cmd", command), filepath.Join(dir, command))
+		return goBuild(filepath.Join(repo, "cmd", command), filepath.Join(dir, command), "-overlay="+os.Getenv(OverlayVariable))
 	})
 	return Plugin{Name: spec.Name, Path: filepath.Join(dir, command), Repo: filepath.Join(dir, "repo")}.Serving(spec.Binary)
 }
