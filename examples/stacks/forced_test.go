@@ -19,6 +19,7 @@ const (
 	createUnanswered     counter = "forced: a crashed provider never answers a create"
 	oldReferenceTried    counter = "forced: a dependent is replaced for a reference that it no longer has"
 	engineStuck          counter = "forced: the engine waits for ever after a failed deletion"
+	stateRepaired        counter = "forced: the engine deletes what a skipped resource depended on"
 	tofuCannotConverge   counter = "OpenTofu cannot converge"
 )
 
@@ -107,4 +108,14 @@ func (s *sequence) referenceRewritten(step step, label string, before, after *wo
 func leavesEngineStuck(event engine.Event) bool {
 	failure, ok := event.Payload().(engine.ResourceOperationFailedPayload)
 	return ok && failure.Metadata.Op == deploy.OpDeleteReplaced
+}
+
+// repair does what `pulumi state repair` does. When it continues on error, the engine skips the dependents of a failed
+// resource, and yet deletes removed resources that their old state names. This excuses no invariant.
+func repair(snapshot *deploy.Snapshot) error {
+	if err := snapshot.Toposort(); err != nil {
+		return err
+	}
+	snapshot.Prune()
+	return snapshot.VerifyIntegrity()
 }

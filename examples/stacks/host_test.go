@@ -39,6 +39,8 @@ type outcome struct {
 	changes map[string]int
 	// stuck says that the engine had to be interrupted. See leavesEngineStuck.
 	stuck bool
+	// repaired says that the engine left a state that needed `pulumi state repair`. See repair.
+	repaired bool
 	// world is the world after the run, with the log of that run alone.
 	world *world.Contents
 }

@@ -116,6 +116,10 @@ func (p *pulumi) execute(operation engineOperation, r run, preview bool) outcome
 
 	if !preview {
 		snapshot, err := journal.Snap(info.Target.Snapshot)
+		if err != nil && r.continueOnError && failure != nil {
+			result.repaired = true
+			err = repair(snapshot)
+		}
 		if err != nil {
 			p.t.Fatalf("the engine's state is invalid: %v\n%s", err, result.diagnostics)
 		}

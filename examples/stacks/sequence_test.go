@@ -180,6 +180,9 @@ func (s *sequence) up(title string, r run) (result outcome, sound bool) {
 	if result.stuck {
 		s.tally.add(engineStuck)
 	}
+	if result.repaired {
+		s.tally.add(stateRepaired)
+	}
 	if removeUnanswered(s.pulumi.site, result) {
 		s.tally.add(createUnanswered)
 	}

@@ -104,7 +104,9 @@ func (t *tally) checkFloors(test *testing.T) {
 		atLeast(counter("faults in "+operation), byOperation[operation], 8)
 	}
 
-	ceilings := map[counter]int{sequencesEndedEarly: 15, childLostUnseen: 20, createUnanswered: 15, oldReferenceTried: 3}
+	ceilings := map[counter]int{
+		sequencesEndedEarly: 15, childLostUnseen: 20, createUnanswered: 15, oldReferenceTried: 3, stateRepaired: 3,
+	}
 	for name, perHundred := range ceilings {
 		if ceiling := played * perHundred / 100; t.counts[name] > ceiling {
 			test.Errorf("%s: %d, want at most %d", name, t.counts[name], ceiling)
