@@ -15,6 +15,7 @@ const (
 	childInOtherProvider counter = "forced: a child in another provider blocks its parent's deletion"
 	childKeepsReference  counter = "forced: a child whose reference is kept blocks its parent's deletion"
 	childMoved           counter = "forced: a child that moves away blocks its parent's deletion"
+	parentUnknown        counter = "forced: a child blocks the deletion of a parent that is both tainted and changed"
 	childLostUnseen      counter = "forced: a child is taken along in a run that never reaches it"
 	createUnanswered     counter = "forced: a crashed provider never answers a create"
 	oldReferenceTried    counter = "forced: a dependent is replaced for a reference that it no longer has"
@@ -44,6 +45,8 @@ func (s *sequence) sparedChildInTheWay(step step, result outcome) counter {
 			reason = childKeepsReference
 		case newChild != nil && newChild.inputs["parent"].label != parent.Label():
 			reason = childMoved
+		case (step.taint == parent.Label() || step.replace == parent.Label()) && newParent.needsReplacement(parent, result.world):
+			reason = parentUnknown // The engine shows the plugin no old state, and the new inputs do not describe the old object.
 		default:
 			return ""
 		}

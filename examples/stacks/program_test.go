@@ -108,16 +108,27 @@ func (d *declaration) mismatches(contents *world.Contents) []string {
 	}
 	var found []string
 	for _, attribute := range attributes {
-		input := d.inputs[attribute]
-		want := input.text
-		if upstream := newest(contents, input.label); upstream != nil {
-			want = upstream.Attributes[input.attribute] + input.text
-		}
+		want := d.inputs[attribute].valueIn(contents)
 		if got := object.Attributes[attribute]; got != want {
 			found = append(found, fmt.Sprintf("%s.%s is %q, not %q", d.label, attribute, got, want))
 		}
 	}
 	return found
+}
+
+// needsReplacement reports whether an object differs from its declaration in what cannot change in place.
+func (d *declaration) needsReplacement(object *world.Object, contents *world.Contents) bool {
+	differs := func(attribute string) bool {
+		return object.Attributes[attribute] != d.inputs[attribute].valueIn(contents)
+	}
+	return slices.ContainsFunc(world.ForceNew, differs) || d.hasExplicitName() && differs("name")
+}
+
+func (e expression) valueIn(contents *world.Contents) string {
+	if upstream := newest(contents, e.label); upstream != nil {
+		return upstream.Attributes[e.attribute] + e.text
+	}
+	return e.text
 }
 
 // newest returns the last object made with a label, or nil. A replacement that creates first leaves two for a while.
