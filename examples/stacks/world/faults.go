@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -152,8 +153,9 @@ func (w World) crash(description string) error {
 	}
 	time.Sleep(250 * time.Millisecond)
 	fmt.Fprintln(os.Stderr, "panic: in the", description)
+	runtime.KeepAlive(locked)
 	os.Exit(2)
-	return locked.Close()
+	return nil
 }
 
 func (w World) hangFile() string { return filepath.Join(string(w), "hanging") }
