@@ -41,7 +41,7 @@ func BenchmarkGenerateAWS(b *testing.B) {
 	for s, path := range schemas {
 		var schema struct{ Types, Resources, Functions map[string]struct{} }
 		h.Must(b, json.Unmarshal([]byte(h.ReadFile(b, path)), &schema))
-		if len(schema.Resources) != 1659 || len(schema.Functions) < 663 {
+		if len(schema.Resources) < 1659 || len(schema.Functions) < 663 {
 			b.Fatalf("the schema of %s has %d resources and %d functions", s, len(schema.Resources), len(schema.Functions))
 		}
 		size[s], types[s] = megabytes(b, path), float64(len(schema.Types))

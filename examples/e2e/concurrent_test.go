@@ -43,7 +43,7 @@ func race(t *testing.T, plugin h.Plugin, resource func(i int, value string) (tok
 		all.Go(func() {
 			token, first := resource(i, fmt.Sprint("first ", i))
 			_, second := resource(i, fmt.Sprint("and second ", i))
-			if err := live(c, token, first, second); err != nil {
+			if err := live(c, h.Options{Name: fmt.Sprint("resource", i)}, token, first, second); err != nil {
 				t.Errorf("resource %d: %v", i, err)
 			}
 		})
@@ -54,15 +54,15 @@ func race(t *testing.T, plugin h.Plugin, resource func(i int, value string) (tok
 	h.Lacks(t, c.Output(), "DATA RACE")
 }
 
-func live(c *h.Client, token string, first, second Props) error {
-	object, err := c.TryCreate(token, first, h.Options{})
+func live(c *h.Client, o h.Options, token string, first, second Props) error {
+	object, err := c.TryCreate(token, first, o)
 	if err != nil {
 		return err
 	}
-	if plan, err := c.TryDiff(object, second, h.Options{}); err != nil || plan.Op != "update" {
+	if plan, err := c.TryDiff(object, second, o); err != nil || plan.Op != "update" {
 		return errors.Join(err, fmt.Errorf("planned %v, want an update", plan))
 	}
-	if object, err = c.TryUpdate(object, second, h.Options{}); err != nil {
+	if object, err = c.TryUpdate(object, second, o); err != nil {
 		return err
 	}
 	if object, err = c.TryRead(object); err != nil {
@@ -73,5 +73,5 @@ func live(c *h.Client, token string, first, second Props) error {
 			return fmt.Errorf("%s is %s, want %s", key, got, h.JSON(want))
 		}
 	}
-	return c.TryDelete(object, h.Options{})
+	return c.TryDelete(object, o)
 }

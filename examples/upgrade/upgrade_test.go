@@ -100,8 +100,8 @@ func whole(t *testing.T, name, version string) (out *gen.Output, spec schema.Pac
 
 func TestAllOfAWS(t *testing.T) {
 	_, spec, size := whole(t, "aws", "6.46.0")
-	// Functions: data sources, ephemeral resources, provider functions, actions and terraformConfig.
-	if len(spec.Resources) != 1659 || len(spec.Functions) != 663+10+4+11+1 || size > 19_500_000 {
+	// Each action is a resource too. Functions: data sources, ephemeral resources, provider functions, actions and terraformConfig.
+	if len(spec.Resources) != 1659+11 || len(spec.Functions) != 663+10+4+11+1 || size > 19_500_000 {
 		t.Errorf("%d resources, %d functions, %d bytes", len(spec.Resources), len(spec.Functions), size)
 	}
 	inputs := func(file, name string) map[string]schema.PropertySpec {

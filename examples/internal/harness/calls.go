@@ -21,6 +21,8 @@ type Object struct {
 
 // Options are a resource's options and the engine's, for one call.
 type Options struct {
+	// Name is the logical name, if it is not [LogicalName]. Objects that exist at once need one each, as in a stack.
+	Name          string
 	IgnoreChanges []string
 	// Timeout is in seconds.
 	Timeout    float64
@@ -37,10 +39,12 @@ type Plan struct {
 	DeleteFirst     bool
 }
 
-// LogicalName is the name of every resource that a [Client] handles.
+// LogicalName is the usual name of a resource that a [Client] handles.
 const LogicalName = "thing"
 
-func urn(token string) string { return "urn:pulumi:test::test::" + token + "::" + LogicalName }
+func (o Options) name() string { return cmp.Or(o.Name, LogicalName) }
+
+func (o Options) urn(token string) string { return "urn:pulumi:test::test::" + token + "::" + o.name() }
 
 // Struct returns props in their wire form.
 func Struct(props Props) *structpb.Struct {
@@ -63,7 +67,7 @@ func failed(err error, failures []*pulumirpc.CheckFailure) error {
 
 // TryConfigure calls CheckConfig and Configure.
 func (c *Client) TryConfigure(config Props) error {
-	provider := urn("pulumi:providers:" + c.name)
+	provider := Options{}.urn("pulumi:providers:" + c.name)
 	plain, _ := Reveal(config).(Props)
 	checked, err := c.RPC.CheckConfig(c.t.Context(), &pulumirpc.CheckRequest{Urn: provider, News: Struct(plain)})
 	if err := failed(err, checked.GetFailures()); err != nil {
@@ -86,7 +90,7 @@ func (c *Client) TryCheck(old Object, inputs Props, o Options) (Props, error) {
 	seed := make([]byte, 32)
 	_, _ = rand.Read(seed) // It never fails.
 	reply, err := c.RPC.Check(c.t.Context(), &pulumirpc.CheckRequest{
-		Urn: urn(old.Token), Type: old.Token, Name: LogicalName,
+		Urn: o.urn(old.Token), Type: old.Token, Name: o.name(),
 		Olds: Struct(old.Inputs), News: Struct(inputs), RandomSeed: seed, Autonaming: o.Autonaming,
 	})
 	return reply.GetInputs().AsMap(), failed(err, reply.GetFailures())
@@ -100,7 +104,7 @@ func (c *Client) TryCreate(token string, inputs Props, o Options) (Object, error
 		return none, err
 	}
 	reply, err := c.RPC.Create(c.t.Context(), &pulumirpc.CreateRequest{
-		Urn: urn(token), Type: token, Name: LogicalName, Properties: Struct(checked), Timeout: o.Timeout, Preview: o.Preview,
+		Urn: o.urn(token), Type: token, Name: o.name(), Properties: Struct(checked), Timeout: o.Timeout, Preview: o.Preview,
 	})
 	if err != nil {
 		return partial(none, checked, err), err
@@ -124,7 +128,7 @@ func (c *Client) TryDiff(old Object, inputs Props, o Options) (Plan, error) {
 		return Plan{}, err
 	}
 	reply, err := c.RPC.Diff(c.t.Context(), &pulumirpc.DiffRequest{
-		Urn: urn(old.Token), Type: old.Token, Name: LogicalName, Id: old.ID,
+		Urn: o.urn(old.Token), Type: old.Token, Name: o.name(), Id: old.ID,
 		Olds: Struct(old.Outputs), OldInputs: Struct(old.Inputs), News: Struct(checked), IgnoreChanges: o.IgnoreChanges,
 	})
 	if err != nil {
@@ -175,7 +179,7 @@ func (c *Client) TryUpdate(old Object, inputs Props, o Options) (Object, error) 
 // TryUpdateChecked calls Update alone, with inputs that Check has returned.
 func (c *Client) TryUpdateChecked(old Object, checked Props, o Options) (Object, error) {
 	reply, err := c.RPC.Update(c.t.Context(), &pulumirpc.UpdateRequest{
-		Urn: urn(old.Token), Type: old.Token, Name: LogicalName, Id: old.ID, Olds: Struct(old.Outputs), OldInputs: Struct(old.Inputs),
+		Urn: o.urn(old.Token), Type: old.Token, Name: o.name(), Id: old.ID, Olds: Struct(old.Outputs), OldInputs: Struct(old.Inputs),
 		News: Struct(checked), IgnoreChanges: o.IgnoreChanges, Timeout: o.Timeout, Preview: o.Preview,
 	})
 	if err != nil {
@@ -187,7 +191,8 @@ func (c *Client) TryUpdateChecked(old Object, checked Props, o Options) (Object,
 // TryRead calls Read: a refresh, or an import if old has only a token and an ID. An object that is gone has no ID.
 func (c *Client) TryRead(old Object) (Object, error) {
 	reply, err := c.RPC.Read(c.t.Context(), &pulumirpc.ReadRequest{
-		Urn: urn(old.Token), Type: old.Token, Name: LogicalName, Id: old.ID, Properties: Struct(old.Outputs), Inputs: Struct(old.Inputs),
+		Urn: Options{}.urn(old.Token), Type: old.Token, Name: LogicalName, Id: old.ID,
+		Properties: Struct(old.Outputs), Inputs: Struct(old.Inputs),
 	})
 	read := Object{old.Token, reply.GetId(), old.Inputs, reply.GetProperties().AsMap()}
 	if reply.GetInputs() != nil {
@@ -199,7 +204,7 @@ func (c *Client) TryRead(old Object) (Object, error) {
 // TryDelete calls Delete.
 func (c *Client) TryDelete(old Object, o Options) error {
 	_, err := c.RPC.Delete(c.t.Context(), &pulumirpc.DeleteRequest{
-		Urn: urn(old.Token), Type: old.Token, Name: LogicalName, Id: old.ID,
+		Urn: o.urn(old.Token), Type: old.Token, Name: o.name(), Id: old.ID,
 		Properties: Struct(old.Outputs), OldInputs: Struct(old.Inputs), Timeout: o.Timeout,
 	})
 	return err
