@@ -32,7 +32,7 @@ type Forecast struct {
 	// keptWords are the words of the kept values.
 	keptWords map[string]bool
 	lost      map[string]loss
-	// uniqueIDs are the old IDs that a provider made up, which only a reference can have put into an input.
+	// uniqueIDs are the lost IDs that a provider made up, which only a reference can have put into an input.
 	uniqueIDs []string
 }
 
@@ -46,8 +46,21 @@ type loss struct {
 
 // Add takes in one replacement: the old object, and the plan of the new one.
 func (f *Forecast) Add(old, planned value.Value, t *adapter.Type) {
+	f.addValues(old, planned)
+
+	// Only an object's own values can make its ID again. That another keeps the ID's words is no sign of it.
+	var own Forecast
+	own.addValues(old, planned)
+	if id := madeUpID(old, t); len(id) >= shortestUniqueID && own.isLost(id) {
+		f.uniqueIDs = append(f.uniqueIDs, id)
+	}
+}
+
+func (f *Forecast) addValues(old, planned value.Value) {
 	if f.kept == nil {
-		f.kept, f.keptWords, f.lost = map[string]bool{}, map[string]bool{}, map[string]loss{}
+		f.kept = map[string]bool{}
+		f.keptWords = map[string]bool{}
+		f.lost = map[string]loss{}
 	}
 	inPlan := map[string]bool{}
 	planned.Leaves(func(leaf value.Value) { inPlan[leaf.Text] = true })
@@ -60,9 +73,6 @@ func (f *Forecast) Add(old, planned value.Value, t *adapter.Type) {
 			f.lose(leaf.Text, successor)
 		}
 	})
-	if id := madeUpID(old, t); len(id) >= shortestUniqueID {
-		f.uniqueIDs = append(f.uniqueIDs, id)
-	}
 }
 
 func (f *Forecast) keep(text string) {
@@ -156,7 +166,7 @@ func (f *Forecast) Predict(input value.Value) (predicted value.Value, changes bo
 }
 
 func (f *Forecast) holdsLostID(text string) bool {
-	return !f.kept[text] && slices.ContainsFunc(f.uniqueIDs, func(id string) bool { return f.isLost(id) && holds(text, id) })
+	return !f.kept[text] && slices.ContainsFunc(f.uniqueIDs, func(id string) bool { return !f.kept[id] && holds(text, id) })
 }
 
 func (f *Forecast) holdsKept(text string) bool {

@@ -82,3 +82,13 @@ func TestPredict(t *testing.T) {
 		})
 	}
 }
+
+// A dependent that is replaced too may hold the ID inside a value that reached it through another provider.
+func TestAnIDIsLostThoughAnotherObjectKeepsItsWords(t *testing.T) {
+	var f forecast.Forecast
+	f.Add(tt.Literal(t, upstream, `{id:"vpc-123", zone:"north"}`), tt.Literal(t, upstream, `{id:?, zone:"south"}`), upstream)
+	f.Add(tt.Literal(t, upstream, `{id:"net-456", space:"vpc-123/x"}`), tt.Literal(t, upstream, `{id:?, space:"vpc-123/x"}`), upstream)
+	if _, changes := f.Predict(value.Str("vpc-123")); !changes {
+		t.Error("the ID is taken to stay")
+	}
+}
