@@ -20,6 +20,7 @@ const (
 	createUnanswered     counter = "forced: a crashed provider never answers a create"
 	oldReferenceTried    counter = "forced: a dependent is replaced for a reference that it no longer has"
 	engineStuck          counter = "forced: the engine waits for ever after a failed deletion"
+	interruptUnreported  counter = "forced: the engine reports success for a run that was interrupted in its last deletions"
 	stateRepaired        counter = "forced: the engine deletes what a skipped resource depended on"
 	tofuCannotConverge   counter = "OpenTofu cannot converge"
 )
@@ -116,9 +117,18 @@ func leavesEngineStuck(event engine.Event) bool {
 // repair does what `pulumi state repair` does. When it continues on error, the engine skips the dependents of a failed
 // resource, and yet deletes removed resources that their old state names. This excuses no invariant.
 func repair(snapshot *deploy.Snapshot) error {
-	if err := snapshot.Toposort(); err != nil {
+	if _, err := snapshot.Repair(); err != nil {
 		return err
 	}
-	snapshot.Prune()
 	return snapshot.VerifyIntegrity()
+}
+
+// leftDeletionsUndone reports whether a run that claims success was interrupted while it deleted old objects, and so left
+// others. The engine no longer looks for an interrupt by then. They stay in the state, and the next run deletes them.
+func leftDeletionsUndone(r run, result outcome) bool {
+	interrupted := slices.ContainsFunc(result.events(world.Faulted), func(e world.Event) bool {
+		return e.Fault.Kind == world.Interrupt && e.Fault.Operation == world.Delete
+	})
+	isAsDeclared := !slices.ContainsFunc(r.program, func(d *declaration) bool { return len(d.mismatches(result.world)) > 0 })
+	return result.succeeded && interrupted && isAsDeclared && len(result.world.Objects) > len(r.program)
 }

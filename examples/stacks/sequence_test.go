@@ -180,6 +180,10 @@ func (s *sequence) up(title string, r run) (result outcome, sound bool) {
 	if result.stuck {
 		s.tally.add(engineStuck)
 	}
+	if leftDeletionsUndone(r, result) {
+		s.tally.add(interruptUnreported)
+		result.succeeded = false
+	}
 	if result.repaired {
 		s.tally.add(stateRepaired)
 	}
