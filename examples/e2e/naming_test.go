@@ -88,3 +88,19 @@ func TestReplacementDeletesFirstUnlessTheNameIsFresh(t *testing.T) {
 	h.Equal(t, "still automatic", c.Diff(auto, Props{"region": "south"}).DeleteFirst, false)
 	h.Equal(t, "now given", c.Diff(auto, Props{"region": "south", "name": auto.Inputs["name"]}).DeleteFirst, true)
 }
+
+// The new object gets the same automatic name, so what refers to that name does not change.
+func TestVerbatimNameKeepsItsDependents(t *testing.T) {
+	t.Parallel()
+	depot := h.NewDepot(t)
+	s := h.NewStack(t, depot.Release(3)).Program(`
+resources:
+  root: {type: depot:Bucket, properties: {name: root, region: north}}
+  middle: {type: depot:Bucket, properties: {region: "${root.region}"}}
+  leaf: {type: depot:Bucket, properties: {name: leaf, region: "${middle.name}"}}
+`)
+	s.Run("config", "set", "--path", "pulumi:autonaming.mode", "verbatim")
+	s.Up()
+	h.Equal(t, "buckets", depot.Names("bucket"), []string{"leaf", "middle", "root"})
+	s.Edit("north", "south").Up().Expect(h.Ops{"root": "replace", "middle": "replace"})
+}

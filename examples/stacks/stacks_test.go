@@ -35,3 +35,12 @@ func TestRandomStacks(t *testing.T) {
 		counts.checkFloors(t)
 	}
 }
+
+// These seeds are too rare for the usual hundred: an interrupt among the last deletions, an ID inside a sibling's value,
+// and an automatic name beside another lost value.
+func TestRareStacks(t *testing.T) {
+	b := build(t)
+	for _, seed := range []int{700130, 700918, 701818} {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { newSequence(t, b, newTally()).play(generate(seed)) })
+	}
+}

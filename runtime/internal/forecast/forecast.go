@@ -32,7 +32,7 @@ type Forecast struct {
 	// keptWords are the words of the kept values.
 	keptWords map[string]bool
 	lost      map[string]loss
-	// uniqueIDs are the lost IDs that a provider made up, which only a reference can have put into an input.
+	// uniqueIDs are the lost IDs and names that were made up, which only a reference can have put into an input.
 	uniqueIDs []string
 }
 
@@ -55,6 +55,9 @@ func (f *Forecast) Add(old, planned value.Value, t *adapter.Type) {
 		f.uniqueIDs = append(f.uniqueIDs, id)
 	}
 }
+
+// AddRandomName notes that a lost value is an automatic name. Like an ID, it is in no input by chance.
+func (f *Forecast) AddRandomName(name string) { f.uniqueIDs = append(f.uniqueIDs, name) }
 
 func (f *Forecast) addValues(old, planned value.Value) {
 	if f.kept == nil {

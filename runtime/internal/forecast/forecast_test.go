@@ -92,3 +92,13 @@ func TestAnIDIsLostThoughAnotherObjectKeepsItsWords(t *testing.T) {
 		t.Error("the ID is taken to stay")
 	}
 }
+
+func TestARandomNameIsAReferenceEvenBesideAnotherMatch(t *testing.T) {
+	var f forecast.Forecast
+	f.AddRandomName("web-1a2b3c4")
+	f.Add(tt.Literal(t, upstream, `{name:"web-1a2b3c4", zone:"north"}`), tt.Literal(t, upstream, `{name:?, zone:"south"}`), upstream)
+	input := tt.Literal(t, block, `{a:"north", b:"web-1a2b3c4"}`)
+	if predicted, _ := f.Predict(input); !value.Identical(predicted, tt.Literal(t, block, `{a:"north", b:?}`)) {
+		t.Errorf("it becomes %s", predicted.AppendKey(nil))
+	}
+}

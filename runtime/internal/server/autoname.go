@@ -49,6 +49,12 @@ func newName(rule *adapter.AutoName, req *pulumirpc.CheckRequest) (string, error
 	return name, nil
 }
 
+// isRandomName reports whether a name has the form that newName gives by default.
+func isRandomName(name string, rule *adapter.AutoName, logical string) bool {
+	suffix, ok := strings.CutPrefix(name, logical+rule.Separator)
+	return ok && len(suffix) == randomDigits && strings.Trim(suffix, "0123456789abcdef") == ""
+}
+
 // conflicts reports whether a failed validation speaks of an input that the program gave, such as name_prefix.
 // The schema does not say what conflicts with what.
 func conflicts(err error, t *adapter.Type, inputs value.Value) bool {

@@ -89,7 +89,9 @@ func (s *Server) predictChanges(ctx context.Context, c *cascade, req *pulumirpc.
 	}
 	if replaces(changes) {
 		inputs := dependent.inputs
-		if at := automaticName(r, req.GetOldInputs()); at >= 0 {
+		// Under a stack's own naming rule, the new object may well get the same name.
+		if at := automaticName(r, req.GetOldInputs()); at >= 0 && isRandomName(inputs.At(at).Text, r.AutoName, req.GetName()) {
+			c.forecast.AddRandomName(inputs.At(at).Text)
 			inputs = inputs.With(at, value.Value{Kind: value.Unknown})
 		}
 		s.addReplacement(ctx, c, r, dependent.prior.Value, inputs)
