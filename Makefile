@@ -1,33 +1,30 @@
 # docs/testing.md says what each target needs.
 
-WHICH := go run ./examples/internal/tools/which
+WHICH := go -C tests run ./internal/tools/which
 
-# Every module with code of its own. Those under examples/tools only pin versions.
-MODULES = $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path '*/testdata/*' -not -path './examples/tools/*' | sort))
+# The modules with hand-written code. The others only pin tools or hold frozen fixtures.
+MODULES := . examples/linked tests tests/migration/programs tests/peer
 
-.PHONY: demo test race generate lint tools
+.PHONY: demo test acceptance generate lint apidiff bench tools
 
 ## demo: generate and build a plugin for the time provider, then deploy, change and destroy a stack with it
 demo:
 	@sh examples/time/demo.sh
 
-## test: run every test, and list those that this machine cannot run
-# The go command cannot see that a test builds plugins from source, hence -count=1.
+## test: run the tests of the generator and the runtime, and two deployments with the real Pulumi CLI
 test: tools
-	@skips=$$(mktemp); status=0; \
-	for module in $(MODULES); do \
-		(cd $$module && TFADAPT_TEST_SKIPS=$$skips go test -count=1 -timeout=60m ./...) || status=1; \
-	done; \
-	if [ -s $$skips ]; then echo; echo "Skipped:"; sort $$skips; fi; \
-	rm $$skips; exit $$status
+	tests/run . ./...
+	tests/run tests ./e2e -run '^Test(Time|Depot)Program$$'
 
-## race: run the tests of the runtime under the race detector (those of whole plugins are part of `make test`)
-race:
-	go test -race -timeout=60m ./runtime/...
+## acceptance: run the suites that need real providers and servers, and the runtime's tests under the race detector
+acceptance: tools
+	tests/run tests ./...
+	tests/run . -race ./runtime/...
 
 ## generate: bring every generated file up to date
 generate:
 	go generate ./...
+	go -C tests generate ./...
 
 ## lint: run go vet and golangci-lint on every module
 lint:
@@ -38,12 +35,15 @@ lint:
 	done; \
 	exit $$status
 
-# Building these ahead of the tests shows the wait, which go test would hide.
-tools:
-	@$(WHICH) pulumi pulumi-language-yaml terraform-provider-time >/dev/null
+## apidiff: compare the public packages with those of the last release
+apidiff:
+	@tests/apidiff
 
 ## bench: measure against the bridge and the bare provider, and write the figures into the docs (ROWS=REGEXP picks some)
 ROWS := .
-.PHONY: bench
 bench: tools
-	go test ./examples/bench -run '^$$' -bench '$(ROWS)' -benchtime=1x -timeout=60m -write
+	go -C tests test ./bench -run '^$$' -bench '$(ROWS)' -benchtime=1x -timeout=60m -write
+
+# Building these ahead of the tests shows the wait, which go test would hide.
+tools:
+	@$(WHICH) pulumi pulumi-language-yaml terraform-provider-time >/dev/null

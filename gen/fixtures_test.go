@@ -84,7 +84,8 @@ func contents(out *gen.Output) map[string]string {
 func folded(data []byte, indent string) string {
 	var compact bytes.Buffer
 	var members map[string]json.RawMessage
-	if _ = json.Compact(&compact, data); compact.Len() < 130 || json.Unmarshal(data, &members) != nil {
+	_ = json.Compact(&compact, data)
+	if compact.Len() < 130 || json.Unmarshal(data, &members) != nil {
 		return compact.String()
 	}
 	var lines []string

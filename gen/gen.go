@@ -146,7 +146,8 @@ func emit(p *model.Package, in Input) ([]File, error) {
 			made, err := job()
 			mutex.Lock()
 			defer mutex.Unlock()
-			files, done = append(files, made...), done+1
+			files = append(files, made...)
+			done++
 			in.Progress("generating", done, len(jobs))
 			return err
 		})

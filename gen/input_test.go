@@ -3,6 +3,7 @@ package gen_test
 import (
 	"bytes"
 	"encoding/json"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -52,6 +53,7 @@ func TestWrongSettings(t *testing.T) {
 		top + "package:\n\tlicense: ": "not tabs",
 		top + "---\nname: b":          "more than one YAML document",
 		top + "language: &a {go: *a}": "64 levels",
+		top + "package: {<<: text}":   ":3: package: `<<` takes a mapping",
 
 		top + "exclude:\n- store_order\n- store_ordr": `:5: exclude.1: "store_ordr" matches nothing; the nearest is "store_order"`,
 		top + "include: [action.store_order]":         "matches nothing",
@@ -88,6 +90,52 @@ func TestWrongSettings(t *testing.T) {
 	} {
 		in.Settings.Data = []byte(yaml)
 		refused(t, in, want)
+	}
+}
+
+func TestMergeKeysAreMerged(t *testing.T) {
+	merged, plain := fixture(t, "settings"), fixture(t, "settings")
+	merged.Settings.Data = []byte(`
+format: 1
+name: shop
+language:
+  nodejs: &common {<<: *common, respectSchemaVersion: true, packageName: a}
+  python: {packageName: b, <<: *common}
+resources:
+  store_order: &first {replace: createFirst, failedCreate: update}
+  store_stock_item:
+    <<: [{replace: deleteFirst}, *first]
+`)
+	plain.Settings.Data = []byte(`
+format: 1
+name: shop
+language:
+  nodejs: {respectSchemaVersion: true, packageName: a}
+  python: {packageName: b, respectSchemaVersion: true}
+resources:
+  store_order: {replace: createFirst, failedCreate: update}
+  store_stock_item: {replace: deleteFirst, failedCreate: update}
+`)
+	if diff := cmp.Diff(contents(generate(t, plain)), contents(generate(t, merged))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// The parser's tree for any of these would take gigabytes.
+func TestHugeSettingsAreRefusedBeforeTheyAreParsed(t *testing.T) {
+	for settings, want := range map[string]string{
+		"exclude:\n" + strings.Repeat("- a\n", 15<<20):    "limit of 48 MiB",
+		"exclude:\n" + strings.Repeat("- a\n", 10<<20):    "more than 2000000 keys and list items",
+		"exclude: [" + strings.Repeat("a,", 20<<20) + "]": "more than 2000000 keys and list items",
+	} {
+		in := input(labSettings+settings, dumpOf("{}"))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		refused(t, in, want)
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 4*uint64(len(settings)) {
+			t.Errorf("refusing %d bytes took %d", len(settings), allocated)
+		}
 	}
 }
 
@@ -225,7 +273,8 @@ func TestStrippedDumpsKeepFactsAndLoseProse(t *testing.T) {
 		want := generate(t, in).Lock
 		p := must(dump.Read("dump", in.Dump.Data, ""))
 		p.StripDescriptions()
-		if in.Dump.Data = must(dump.Write(p)); bytes.Contains(in.Dump.Data, []byte(prose)) || !bytes.Equal(generate(t, in).Lock, want) {
+		in.Dump.Data = must(dump.Write(p))
+		if bytes.Contains(in.Dump.Data, []byte(prose)) || !bytes.Equal(generate(t, in).Lock, want) {
 			t.Errorf("%s: %s", name, in.Dump.Data)
 		}
 	}

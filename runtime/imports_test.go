@@ -23,7 +23,7 @@ func load(t *testing.T, patterns ...string) []*packages.Package {
 func TestRuntimeStaysLight(t *testing.T) {
 	packages.Visit(load(t, "./..."), nil, func(p *packages.Package) {
 		for _, heavy := range []string{
-			module + "gen", module + "templates", module + "examples", "github.com/dave/jennifer", "golang.org/x/tools",
+			module + "gen", module + "templates", module + "examples", module + "tests", "github.com/dave/jennifer", "golang.org/x/tools",
 			"github.com/pulumi/pulumi/pkg", "github.com/pulumi/pulumi/sdk/v3/go", "github.com/pulumi/pulumi-terraform-bridge",
 			"github.com/hashicorp/terraform-plugin-sdk", "github.com/hashicorp/terraform-plugin-framework",
 		} {
@@ -40,10 +40,10 @@ func TestArchitecturePageListsPackagesAboveTheirImports(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := map[string]int{}
-	for i, row := range regexp.MustCompile("(?m)^\\| `((?:gen|runtime|templates)[a-z/]*)` \\|").FindAllSubmatch(page, -1) {
+	for i, row := range regexp.MustCompile("(?m)^\\| `((?:gen|runtime|templates|internal)[a-z/]*)` \\|").FindAllSubmatch(page, -1) {
 		rows[module+string(row[1])] = i + 1
 	}
-	loaded := load(t, module+"gen/...", module+"templates/...", "./...")
+	loaded := load(t, module+"gen/...", module+"templates/...", module+"internal/...", "./...")
 	if len(rows) != len(loaded)-1 { // This package has no code.
 		t.Errorf("the page lists %d packages of %d", len(rows), len(loaded)-1)
 	}
@@ -55,6 +55,28 @@ func TestArchitecturePageListsPackagesAboveTheirImports(t *testing.T) {
 			if strings.HasPrefix(path, module) && rows[path] <= rows[p.PkgPath] {
 				t.Errorf("%s imports %s, which is not below it", p.PkgPath, path)
 			}
+		}
+	}
+}
+
+// Only the packages that make a plugin may know of Pulumi.
+func TestTerraformSideKnowsNothingOfPulumi(t *testing.T) {
+	packages.Visit(load(t, "./provider", "./providertest"), nil, func(p *packages.Package) {
+		if strings.Contains(p.PkgPath, "pulumi") {
+			t.Errorf("typed adapters depend on %s", p.PkgPath)
+		}
+	})
+}
+
+// `tfadapt init` gives each provider repo the requirements of this module.
+func TestModuleRequiresNothingOfTheSuites(t *testing.T) {
+	text, err := os.ReadFile("../go.mod")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, unwanted := range []string{"terraform-plugin-sdk", "terraform-plugin-framework", "lib/pq"} {
+		if strings.Contains(string(text), unwanted) {
+			t.Errorf("go.mod requires %s", unwanted)
 		}
 	}
 }

@@ -12,7 +12,7 @@ run() {
 }
 
 mkdir "$work/bin" "$work/plugin" "$work/state"
-go run ./examples/internal/tools/which pulumi pulumi-language-yaml terraform-provider-time >"$work/tools"
+go -C tests run ./internal/tools/which pulumi pulumi-language-yaml terraform-provider-time >"$work/tools"
 while read -r tool; do cp "$tool" "$work/bin"; done <"$work/tools"
 
 run go generate ./examples/time

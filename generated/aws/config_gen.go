@@ -6,7 +6,7 @@ import "github.com/tfadapt/tfadapt/runtime/adapter"
 
 // Config is the provider's configuration.
 type Config struct {
-	// AccessKey is access_key (optional).
+	// AccessKey is access_key (optional, sensitive).
 	AccessKey adapter.String
 	// AllowedAccountIds is allowed_account_ids (optional).
 	AllowedAccountIds adapter.Set[adapter.String]
@@ -48,7 +48,7 @@ type Config struct {
 	S3UsEast1RegionalEndpoint adapter.String
 	// S3UsePathStyle is s3_use_path_style (optional).
 	S3UsePathStyle adapter.Bool
-	// SecretKey is secret_key (optional).
+	// SecretKey is secret_key (optional, sensitive).
 	SecretKey adapter.String
 	// SharedConfigFiles is shared_config_files (optional).
 	SharedConfigFiles adapter.List[adapter.String]
@@ -66,7 +66,7 @@ type Config struct {
 	StsRegion adapter.String
 	// TagPolicyCompliance is tag_policy_compliance (optional).
 	TagPolicyCompliance adapter.String
-	// Token is token (optional).
+	// Token is token (optional, sensitive).
 	Token adapter.String
 	// TokenBucketRateLimiterCapacity is token_bucket_rate_limiter_capacity (optional).
 	TokenBucketRateLimiterCapacity adapter.Number
@@ -173,7 +173,7 @@ type Config_AssumeRoleWithWebIdentity struct {
 	RoleARN adapter.String
 	// SessionName is session_name (optional).
 	SessionName adapter.String
-	// WebIdentityToken is web_identity_token (optional).
+	// WebIdentityToken is web_identity_token (optional, sensitive).
 	WebIdentityToken adapter.String
 	// WebIdentityTokenFile is web_identity_token_file (optional).
 	WebIdentityTokenFile adapter.String
@@ -1168,7 +1168,7 @@ func (v *Config_IgnoreTag) Fields(dst []*adapter.Value) []*adapter.Value {
 }
 
 var configEncoder = adapter.Encoder{Fields: []adapter.Field{
-	{Wire: "\xaaaccess_key", Pulumi: "accessKey", Type: &adapter.StringType, Is: adapter.Optional},
+	{Wire: "\xaaaccess_key", Pulumi: "accessKey", Type: &adapter.StringType, Is: adapter.Optional | adapter.Sensitive},
 	{Wire: "\xb3allowed_account_ids", Pulumi: "allowedAccountIds", Type: &adapter.Type{Kind: adapter.SetKind, Elem: &adapter.StringType}, Is: adapter.Optional},
 	{Wire: "\xabassume_role", Pulumi: "assumeRoles", Type: &adapter.Type{Kind: adapter.ListKind, Elem: &config_AssumeRoleEncoder}, Is: adapter.Optional | adapter.Block},
 	{Wire: "\xbdassume_role_with_web_identity", Pulumi: "assumeRoleWithWebIdentities", Type: &adapter.Type{Kind: adapter.ListKind, Elem: &config_AssumeRoleWithWebIdentityEncoder}, Is: adapter.Optional | adapter.Block},
@@ -1189,7 +1189,7 @@ var configEncoder = adapter.Encoder{Fields: []adapter.Field{
 	{Wire: "\xaaretry_mode", Pulumi: "retryMode", Type: &adapter.StringType, Is: adapter.Optional},
 	{Wire: "\xbes3_us_east_1_regional_endpoint", Pulumi: "s3UsEast1RegionalEndpoint", Type: &adapter.StringType, Is: adapter.Optional},
 	{Wire: "\xb1s3_use_path_style", Pulumi: "s3UsePathStyle", Type: &adapter.BoolType, Is: adapter.Optional},
-	{Wire: "\xaasecret_key", Pulumi: "secretKey", Type: &adapter.StringType, Is: adapter.Optional},
+	{Wire: "\xaasecret_key", Pulumi: "secretKey", Type: &adapter.StringType, Is: adapter.Optional | adapter.Sensitive},
 	{Wire: "\xb3shared_config_files", Pulumi: "sharedConfigFiles", Type: &adapter.Type{Kind: adapter.ListKind, Elem: &adapter.StringType}, Is: adapter.Optional},
 	{Wire: "\xb8shared_credentials_files", Pulumi: "sharedCredentialsFiles", Type: &adapter.Type{Kind: adapter.ListKind, Elem: &adapter.StringType}, Is: adapter.Optional},
 	{Wire: "\xbbskip_credentials_validation", Pulumi: "skipCredentialsValidation", Type: &adapter.BoolType, Is: adapter.Optional},
@@ -1198,7 +1198,7 @@ var configEncoder = adapter.Encoder{Fields: []adapter.Field{
 	{Wire: "\xbaskip_requesting_account_id", Pulumi: "skipRequestingAccountId", Type: &adapter.BoolType, Is: adapter.Optional},
 	{Wire: "\xaasts_region", Pulumi: "stsRegion", Type: &adapter.StringType, Is: adapter.Optional},
 	{Wire: "\xb5tag_policy_compliance", Pulumi: "tagPolicyCompliance", Type: &adapter.StringType, Is: adapter.Optional},
-	{Wire: "\xa5token", Pulumi: "token", Type: &adapter.StringType, Is: adapter.Optional},
+	{Wire: "\xa5token", Pulumi: "token", Type: &adapter.StringType, Is: adapter.Optional | adapter.Sensitive},
 	{Wire: "\xd9\x22token_bucket_rate_limiter_capacity", Pulumi: "tokenBucketRateLimiterCapacity", Type: &adapter.NumberType, Is: adapter.Optional},
 	{Wire: "\xb6use_dualstack_endpoint", Pulumi: "useDualstackEndpoint", Type: &adapter.BoolType, Is: adapter.Optional},
 	{Wire: "\xb1use_fips_endpoint", Pulumi: "useFipsEndpoint", Type: &adapter.BoolType, Is: adapter.Optional},
@@ -1223,7 +1223,7 @@ var config_AssumeRoleWithWebIdentityEncoder = adapter.Encoder{Fields: []adapter.
 	{Wire: "\xabpolicy_arns", Pulumi: "policyArns", Type: &adapter.Type{Kind: adapter.SetKind, Elem: &adapter.StringType}, Is: adapter.Optional},
 	{Wire: "\xa8role_arn", Pulumi: "roleArn", Type: &adapter.StringType, Is: adapter.Optional},
 	{Wire: "\xacsession_name", Pulumi: "sessionName", Type: &adapter.StringType, Is: adapter.Optional},
-	{Wire: "\xb2web_identity_token", Pulumi: "webIdentityToken", Type: &adapter.StringType, Is: adapter.Optional},
+	{Wire: "\xb2web_identity_token", Pulumi: "webIdentityToken", Type: &adapter.StringType, Is: adapter.Optional | adapter.Sensitive},
 	{Wire: "\xb7web_identity_token_file", Pulumi: "webIdentityTokenFile", Type: &adapter.StringType, Is: adapter.Optional},
 }}
 

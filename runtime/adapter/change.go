@@ -3,12 +3,14 @@ package adapter
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Provider is an open, configured provider. Package provider makes them; its methods are for this package alone.
+// Provider is an open, configured provider. Package provider makes them. Its methods are only for generated code:
+// to stand in for a provider, write a provider.Source or use package providertest.
 type Provider interface {
 	Plan(ctx context.Context, r *Resource, c *link.Change) error
 	Apply(ctx context.Context, r *Resource, c *link.Change) (link.Instance, error)
@@ -17,12 +19,16 @@ type Provider interface {
 	List(ctx context.Context, r *Resource, query value.Value, limit int64) ([]Listed, error)
 }
 
-// State is an object that exists.
+// State is an object that exists. Package provider saves and loads it.
 type State[T any] struct {
 	Value T
-	// Private is the provider's own data. Pass it on as it is.
+	// Private and Identity are the provider's own data. Pass them on as they are.
 	Private  []byte
-	identity value.Value
+	Identity Value
+	// Tainted says that the object's create failed half way, so the next plan replaces it. Clear it to keep the object.
+	Tainted bool
+	// Unverified says that this is what a failed apply left, so the next plan reads the object first.
+	Unverified bool
 }
 
 // Change is one object's way from Prior to Config. Set those two, call Plan, then Apply.
@@ -31,10 +37,15 @@ type Change[T any] struct {
 	Prior *State[T]
 	// Config is nil to destroy.
 	Config *T
+	// Timeout limits Apply, or each half of a replacement. Zero leaves the provider's own limits.
+	Timeout time.Duration
 
 	// Step and Planned are set by Plan. Planned may hold unknowns.
 	Step    Step
 	Planned T
+	// Changed are the paths at which the plan of an update or a replacement differs from Prior, and Replacing those that
+	// force the replacement. Plan sets both. They have Terraform's names, as in rule[0].from_port, and stop at a set.
+	Changed, Replacing []string
 
 	// New is set by Apply, even when it fails, to what exists afterwards. It is nil if nothing does.
 	New *State[T]
@@ -54,7 +65,7 @@ const (
 	Destroy Step = "destroy"
 )
 
-// Plan validates a change and calls PlanResourceChange. Generated adapters call it.
+// Plan is only for generated code. It validates a change and calls PlanResourceChange.
 func Plan[T any, P Struct[T]](ctx context.Context, p Provider, r *Resource, c *Change[T]) error {
 	plan := &link.Change{Prior: instance[T, P](c.Prior)}
 	if c.Config != nil {
@@ -64,7 +75,10 @@ func Plan[T any, P Struct[T]](ctx context.Context, p Provider, r *Resource, c *C
 	if err := p.Plan(ctx, r, plan); err != nil {
 		return err
 	}
-	c.plan, c.Step = plan, stepOf(plan)
+	c.plan = plan
+	c.Step = stepOf(plan)
+	c.Changed = plan.Changed
+	c.Replacing = plan.Replacing
 	unpack(P(&c.Planned), plan.Planned.Value)
 	return nil
 }
@@ -85,17 +99,19 @@ func stepOf(c *link.Change) Step {
 
 var errNotPlanned = errors.New("the change has no plan: call Plan before each Apply")
 
-// Apply calls ApplyResourceChange with the change as it was planned. Generated adapters call it.
+// Apply is only for generated code. It calls ApplyResourceChange with the change as it was planned.
 func Apply[T any, P Struct[T]](ctx context.Context, p Provider, r *Resource, c *Change[T]) error {
 	if c.plan == nil {
 		return errNotPlanned
 	}
+	c.plan.Timeout = c.Timeout
 	applied, err := p.Apply(ctx, r, c.plan)
-	c.plan, c.New = nil, state[T, P](applied)
+	c.plan = nil
+	c.New = state[T, P](applied)
 	return err
 }
 
-// Read calls ReadResource. It returns nil if the object is gone. Generated adapters call it.
+// Read is only for generated code. It calls ReadResource, and returns nil if the object is gone.
 func Read[T any, P Struct[T]](ctx context.Context, p Provider, r *Resource, prior *State[T]) (*State[T], error) {
 	current, err := p.Read(ctx, r, instance[T, P](prior))
 	return state[T, P](current), err
@@ -105,20 +121,20 @@ func instance[T any, P Struct[T]](s *State[T]) link.Instance {
 	if s == nil {
 		return link.Instance{}
 	}
-	return link.Instance{Value: pack(P(&s.Value)), Private: s.Private, Identity: s.identity}
+	return link.Instance{Value: pack(P(&s.Value)), Private: s.Private, Identity: tree(s.Identity), Tainted: s.Tainted, Unverified: s.Unverified}
 }
 
 func state[T any, P Struct[T]](i link.Instance) *State[T] {
 	if i.Value.IsNull() {
 		return nil
 	}
-	s := &State[T]{Private: i.Private, identity: i.Identity}
+	s := &State[T]{Private: i.Private, Identity: typed[Value](i.Identity), Tainted: i.Tainted, Unverified: i.Unverified}
 	unpack(P(&s.Value), i.Value)
 	return s
 }
 
-// Invoke runs a function of any kind and fills result, which may be args itself, or nil for an action.
-// Generated adapters call it.
+// Invoke is only for generated code. It runs a function of any kind and fills result, which may be args itself, or nil
+// for an action.
 func Invoke(ctx context.Context, p Provider, f *Function, args, result Fielder) error {
 	v, err := p.Invoke(ctx, f, pack(args))
 	if err == nil && result != nil {
@@ -135,7 +151,7 @@ type Listed struct {
 	Name string
 }
 
-// Find runs a list resource. A limit of zero is none. Generated adapters call it.
+// Find is only for generated code. It runs a list resource. A limit of zero is none.
 func Find(ctx context.Context, p Provider, r *Resource, query Fielder, limit int64) ([]Listed, error) {
 	return p.List(ctx, r, pack(query), limit)
 }

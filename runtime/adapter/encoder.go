@@ -16,7 +16,7 @@ const (
 	DynamicKind
 )
 
-// Type says how one value is written for Terraform and for Pulumi.
+// Type is a table, only for generated code to fill. It says how one value is written for Terraform and for Pulumi.
 type Type struct {
 	Kind Kind
 	// Wrapped marks a list or map of blocks with a dynamic attribute at any depth. Terraform sends such a
@@ -39,7 +39,7 @@ var (
 	DynamicType = Type{Kind: DynamicKind}
 )
 
-// Field is one attribute or nested block.
+// Field is a table, only for generated code to fill: one attribute or nested block.
 type Field struct {
 	// Wire is the Terraform name as a msgpack string, header included.
 	Wire string

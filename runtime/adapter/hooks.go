@@ -7,14 +7,14 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Hook is a maintainer's code for the plugin to run. [On] and [OnConfigure] make them.
+// Hook is a maintainer's code for the plugin, or an open provider, to run. [On] and [OnConfigure] make them.
 type Hook func(*link.Hooks)
 
 // Hooks are the callbacks for the resource whose generated struct is T. Any may be nil. They run concurrently.
 type Hooks[T any] struct {
 	// BeforeCheck may change the program's inputs, which hold unknowns in a preview. Its changes are saved.
 	BeforeCheck func(ctx context.Context, inputs *T) error
-	// ID returns the Pulumi ID of an object that was created or read.
+	// ID returns the Pulumi ID of an object that was created or read. Only a plugin calls it.
 	ID func(ctx context.Context, state *T) (string, error)
 	// AfterRead may change what a refresh, import or get has read.
 	AfterRead func(ctx context.Context, state *T) error
@@ -79,7 +79,7 @@ func OnConfigure[T any, P interface {
 	}
 }
 
-// Configure hands a typed configuration to open. Package provider calls it.
+// Configure is only for package provider. It hands a typed configuration to open.
 func Configure(config Config, open func(*Package, value.Value) error) error {
 	return open(config.TFPackage(), pack(config))
 }

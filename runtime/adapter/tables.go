@@ -1,6 +1,6 @@
 package adapter
 
-// Package is everything generated for one provider.
+// Package is a table, only for generated code to fill: everything generated for one provider.
 type Package struct {
 	// Name and Version are the Pulumi package's.
 	Name, Version string
@@ -31,7 +31,7 @@ const (
 	HasProviderMeta
 )
 
-// Resource is one managed resource type.
+// Resource is a table, only for generated code to fill: one managed resource type.
 type Resource struct {
 	// Name is the Terraform type and Token the Pulumi one.
 	Name, Token string
@@ -77,7 +77,7 @@ const (
 	CreateFirstUnlessNamed
 )
 
-// Function is anything that Pulumi serves as a function.
+// Function is a table, only for generated code to fill: anything that Pulumi serves as a function.
 type Function struct {
 	Kind FunctionKind
 	// Name is the Terraform name and Token the Pulumi one.

@@ -9,8 +9,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/tfadapt/tfadapt/runtime/internal/client"
-	"github.com/tfadapt/tfadapt/runtime/internal/route"
+	"github.com/tfadapt/tfadapt/internal/providerfile"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/route"
 )
 
 type fallback struct {
@@ -24,7 +24,9 @@ type fallback struct {
 // newServer is called once, at the engine's first call. It gets the address to send log messages to.
 func WithFallback(newServer func(engineAddress string) (pulumirpc.ResourceProviderServer, error)) Option {
 	return func(c *config) {
-		c.wrap, c.hosting, c.fallback.openers = routed, true, append(c.fallback.openers, route.Linked(newServer))
+		c.wrap = routed
+		c.hosting = true
+		c.fallback.openers = append(c.fallback.openers, route.Linked(newServer))
 	}
 }
 
@@ -34,7 +36,8 @@ func WithFallback(newServer func(engineAddress string) (pulumirpc.ResourceProvid
 // Any parameters go to its Parameterize call, as the arguments of `pulumi package add` would.
 func WithFallbackBinary(parameters ...string) Option {
 	return func(c *config) {
-		c.wrap, c.fallback.openers = routed, append(c.fallback.openers, func(engineAddress string) (*route.Fallback, error) {
+		c.wrap = routed
+		c.fallback.openers = append(c.fallback.openers, func(engineAddress string) (*route.Fallback, error) {
 			path, err := findFallback(c.Package.Name)
 			if err != nil {
 				return nil, err
@@ -47,7 +50,10 @@ func WithFallbackBinary(parameters ...string) Option {
 // Only has the adapters serve just the Terraform types that serves accepts, and the fallback the rest. It is asked about
 // each resource, data source, ephemeral resource, action and provider function, by its Terraform name.
 func Only(serves func(terraformType string) bool) Option {
-	return func(c *config) { c.wrap, c.fallback.only = routed, serves }
+	return func(c *config) {
+		c.wrap = routed
+		c.fallback.only = serves
+	}
 }
 
 func routed(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.ResourceProviderServer, func(), error) {
@@ -62,7 +68,7 @@ func routed(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.Resource
 }
 
 func findFallback(pkg string) (string, error) {
-	variable := "TFADAPT_" + client.EnvName(pkg) + "_FALLBACK"
+	variable := "TFADAPT_" + providerfile.EnvName(pkg) + "_FALLBACK"
 	if path := os.Getenv(variable); path != "" {
 		return filepath.Abs(path)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
-	"github.com/tfadapt/tfadapt/runtime/internal/server"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/server"
 	"github.com/tfadapt/tfadapt/runtime/provider"
 )
 
@@ -31,7 +31,10 @@ type config struct {
 // WithProvider says where the Terraform provider is. Without it, the provider is the binary that
 // TFADAPT_<NAME>_BINARY names, or else terraform-provider-<name>, with or without a version, beside the plugin.
 func WithProvider(source provider.Source) Option {
-	return func(c *config) { c.Source, c.hosting = client.Source(source), true }
+	return func(c *config) {
+		c.Source = client.Source(source)
+		c.hosting = true
+	}
 }
 
 // WithHooks adds the maintainer's hooks.

@@ -16,7 +16,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/tfadapt/tfadapt/runtime/internal/server"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/server"
 )
 
 const (
@@ -34,7 +34,7 @@ func run(c *config, args []string) error {
 	flags := flag.NewFlagSet("pulumi-resource-"+c.Package.Name, flag.ExitOnError)
 	verbosity := flags.Int("v", 0, "show the provider's logs: 1 for info, 5 for debug, 9 for trace")
 	showVersion := flags.Bool("version", false, "print the version and exit")
-	flags.Bool("logtostderr", false, "accepted for the engine; logs always go there")
+	flags.Bool("logtostderr", false, "accepted for the engine")
 	flags.Bool("logflow", false, "accepted for the engine")
 	flags.String("tracing", "", "accepted for the engine")
 	if err := flags.Parse(args); err != nil {
@@ -44,14 +44,18 @@ func run(c *config, args []string) error {
 		_, err := fmt.Fprintln(os.Stdout, cmp.Or(c.Version, c.Package.Version))
 		return err
 	}
-	c.Engine, c.LogLevel, c.Logs, c.LogsToEngine = flags.Arg(0), logLevel(*verbosity), os.Stderr, true
+	c.Engine = flags.Arg(0)
+	c.LogLevel = logLevel(*verbosity)
+	c.Logs = os.Stderr
+	c.LogsToEngine = true
 	if name := os.Getenv("TF_LOG_PATH"); name != "" && c.LogLevel != "" {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
 			return fmt.Errorf("TF_LOG_PATH: %w", err)
 		}
 		defer file.Close()
-		c.Logs, c.LogsToEngine = file, false
+		c.Logs = file
+		c.LogsToEngine = false
 	}
 
 	// Once the engine is gone, writing to its pipes must not end the plugin before it has ended the provider.

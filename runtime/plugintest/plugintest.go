@@ -1,5 +1,5 @@
 // Package plugintest runs a package's adapters and hooks in a test, in the engine's order but without the Pulumi CLI.
-// The Terraform provider is the real one.
+// The Terraform provider is the real one, or a fake from package providertest.
 package plugintest
 
 import (
@@ -14,8 +14,8 @@ import (
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
-	"github.com/tfadapt/tfadapt/runtime/internal/props"
-	"github.com/tfadapt/tfadapt/runtime/internal/server"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/server"
 	"github.com/tfadapt/tfadapt/runtime/provider"
 )
 

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/tfadapt/tfadapt/runtime/internal/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 )
 
 type export struct {

@@ -7,10 +7,9 @@ import (
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
-	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
-	"github.com/tfadapt/tfadapt/runtime/internal/link"
-	"github.com/tfadapt/tfadapt/runtime/internal/plan"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
+	"github.com/tfadapt/tfadapt/runtime/internal/types"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
@@ -21,29 +20,38 @@ type Provider interface {
 	Close()
 }
 
-type opened struct{ lifecycle.Typed }
-
-func (o opened) Close() { o.Session.Close() }
+// Options are for [OpenWith]. The zero Options are those of [Open].
+type Options struct {
+	// Hooks run as they do in a plugin, all but the ID hook.
+	Hooks []adapter.Hook
+	// OnWarning gets each warning in place of the default logger, with the context of the call. It may be called concurrently.
+	OnWarning func(context.Context, Diagnostic)
+}
 
 // Open starts a provider and configures it with its generated Config struct. The provider's warnings, the progress
 // of actions and, if TF_LOG is set, its logs go to the default [slog.Logger].
 func Open(ctx context.Context, source Source, config adapter.Config) (Provider, error) {
-	scope := &diag.Scope{Emit: func(level diag.Level, text string) {
-		if level == diag.Warning {
-			slog.Warn(text)
-		} else {
-			slog.Info(text)
-		}
-	}}
-	options := client.Options{LogLevel: os.Getenv("TF_LOG"), Log: func(line string) { scope.Say(diag.Debug, line) }}
-	var session *lifecycle.Session
+	return OpenWith(ctx, source, config, Options{})
+}
+
+// OpenWith is [Open] with options.
+func OpenWith(ctx context.Context, source Source, config adapter.Config, options Options) (Provider, error) {
+	p := &opened{onWarning: options.OnWarning}
 	err := adapter.Configure(config, func(pkg *adapter.Package, settings value.Value) error {
-		session = lifecycle.Start(pkg, client.Source(source), options, link.Hooks{})
-		return session.Configure(diag.With(ctx, scope), plan.WithSensitive(settings, pkg.Config))
+		renamed := *pkg
+		renamed.Config = types.WithTerraformNames(pkg.Config)
+		logs := client.Options{LogLevel: os.Getenv("TF_LOG"), Log: func(line string) { slog.Info(line) }}
+		var err error
+		if p.session, err = lifecycle.Start(&renamed, client.Source(source), logs, options.Hooks); err != nil {
+			return err
+		}
+		if err = p.session.Configure(p.withSink(ctx), secrets.WithSensitive(settings, renamed.Config)); err != nil {
+			p.Close()
+		}
+		return p.export(err)
 	})
 	if err != nil {
-		session.Close()
-		return nil, scope.MaskError(err)
+		return nil, err
 	}
-	return opened{lifecycle.Typed{Session: session, Scope: scope}}, nil
+	return p, nil
 }

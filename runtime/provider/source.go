@@ -1,4 +1,7 @@
 // Package provider says where a Terraform provider comes from, and opens one for typed use from Go.
+//
+// [Open] a [Source], and give the result to generated adapters to plan, apply and read. [Import] finds an object that
+// exists, and [Save] and [Load] keep its state between runs.
 package provider
 
 import (
@@ -8,8 +11,24 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 )
 
-// Source is a way to reach a provider. [Binary], [Linked5] and [Linked6] make one.
+// Source starts a provider: it is a func(context.Context, [SourceOptions]) ([Client], error).
+// [Binary], [Linked5] and [Linked6] make one, and a program may write or wrap one.
+//
+// It is called again whenever a provider has crashed or was stopped.
 type Source client.Source
+
+// SourceOptions are what a [Source] is told: the provider's Name, the Pulumi Package, the Env of a child process, and the
+// LogLevel and Log function for the provider's logs.
+type SourceOptions = client.Options
+
+// Client is a running provider. It has the methods of [tfprotov6.ProviderServer] that the runtime calls, whichever
+// protocol the provider speaks, and Info and Close. It must be safe for concurrent use.
+//
+// The protocol grows, so embed a Client in your own, and override only the methods that you need.
+type Client = client.Client
+
+// ClientInfo is what a [Client] says of itself for messages: its Origin, Version and Protocol.
+type ClientInfo = client.Info
 
 // Binary runs the provider at path as a child process, which never outlives this one.
 // A bare name that is not in the current folder is sought on PATH.

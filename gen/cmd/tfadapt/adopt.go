@@ -24,7 +24,7 @@ func adoptCommand() *cobra.Command {
   pulumi package get-mapping terraform random > mapping.json
   tfadapt adopt --schema schema.json --mapping mapping.json`,
 		Args: cobra.NoArgs,
-		RunE: inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
+		RunE: exclusive(inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
 			err := r.LoadDump()
 			for _, file := range []*gen.File{&in.Schema, &in.Metadata, &in.Mapping} {
 				if err == nil && file.Name != "" {
@@ -34,21 +34,23 @@ func adoptCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			in.Settings, in.Lock, in.Dump = r.Input.Settings, r.Input.Lock, r.Input.Dump
+			in.Settings = r.Input.Settings
+			in.Lock = r.Input.Lock
+			in.Dump = r.Input.Dump
 			out, err := adopt.Run(in)
 			if err != nil {
 				return err
 			}
-			changes := slices.DeleteFunc([]files.Change{
+			changes := slices.DeleteFunc([]files.Edit{
 				{Path: repo.SettingsFile, Old: in.Settings.Data, New: out.Settings},
 				{Path: repo.LockFile, Old: in.Lock.Data, New: out.Lock},
-			}, func(c files.Change) bool { return bytes.Equal(c.Old, c.New) })
+			}, func(c files.Edit) bool { return bytes.Equal(c.Old, c.New) })
 			if err := files.Apply(cmd.Context(), changes); err != nil {
 				return err
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), out.Report)
 			return err
-		}),
+		})),
 	}
 	cmd.Flags().StringVar(&in.Schema.Name, "schema", "", "the published package's schema.json `FILE`")
 	cmd.Flags().StringVar(&in.Metadata.Name, "metadata", "", "its bridge-metadata.json `FILE`")

@@ -25,6 +25,18 @@ func inRepo(run func(cmd *cobra.Command, r *repo.Repo, args []string) error) fun
 	})
 }
 
+// exclusive has a command that writes to the repo wait for any other. It reads the repo only after that.
+func exclusive(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		unlock, err := repo.Lock()
+		if err != nil {
+			return failure{err}
+		}
+		defer unlock()
+		return run(cmd, args)
+	}
+}
+
 func require(cmd *cobra.Command, flags ...string) {
 	for _, flag := range flags {
 		cobra.CheckErr(cmd.MarkFlagRequired(flag))
@@ -82,12 +94,12 @@ func dumpCommand() *cobra.Command {
 		Example: `  tfadapt dump --binary ./terraform-provider-random_v3.9.0
   tfadapt dump --binary ./terraform-provider-random_v3.9.0 --generate > report.md`,
 		Args: cobra.NoArgs,
-		RunE: work(func(cmd *cobra.Command, args []string) error {
+		RunE: exclusive(work(func(cmd *cobra.Command, args []string) error {
 			if generate {
 				return upgrade(cmd, args)
 			}
 			return repo.Dump(cmd.Context(), o, output, cmd.OutOrStdout())
-		}),
+		})),
 	}
 	probeFlags(cmd, &o)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` instead, gzipped if that ends in .gz")
@@ -104,13 +116,13 @@ func generateCommand() *cobra.Command {
 		Long:    "Write the adapters, the Pulumi schema and the lock, offline.\nIt writes only what changed, and removes only what it wrote.",
 		Example: "  tfadapt generate\n  go generate ./...",
 		Args:    cobra.NoArgs,
-		RunE: inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
+		RunE: exclusive(inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
 			plan, err := r.Plan()
 			if err != nil {
 				return err
 			}
 			return plan.Apply(cmd.Context(), cmd.OutOrStdout())
-		}),
+		})),
 	}
 }
 

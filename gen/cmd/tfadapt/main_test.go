@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,8 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/plugin"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -24,19 +27,39 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// serveDemo is a provider whose releases differ in an attribute of demo_widget and in a second resource.
+// demo is a provider whose releases differ in an attribute of demo_widget and in a second resource. It gives only its schema.
+type demo struct {
+	tfprotov5.ProviderServer
+	attribute, resource string
+}
+
 func serveDemo(attribute, resource string) {
-	with := func(name string) *schema.Resource {
-		return &schema.Resource{Schema: map[string]*schema.Schema{name: {Type: schema.TypeString, Optional: true, Description: "Some prose."}}}
+	if err := tf5server.Serve("demo", func() tfprotov5.ProviderServer { return demo{attribute: attribute, resource: resource} }); err != nil {
+		log.Fatal(err)
 	}
-	plugin.Serve(&plugin.ServeOpts{ProviderFunc: func() *schema.Provider {
-		return &schema.Provider{
-			Schema: map[string]*schema.Schema{
-				"token": {Type: schema.TypeString, Required: true, DefaultFunc: schema.EnvDefaultFunc("DEMO_TOKEN", nil)},
-			},
-			ResourcesMap: map[string]*schema.Resource{"demo_widget": with(attribute), resource: with("size")},
-		}
-	}})
+}
+
+func (d demo) GetProviderSchema(context.Context, *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
+	schema := func(attributes ...*tfprotov5.SchemaAttribute) *tfprotov5.Schema {
+		return &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{Attributes: attributes}}
+	}
+	with := func(name string) *tfprotov5.Schema {
+		return schema(&tfprotov5.SchemaAttribute{Name: name, Type: tftypes.String, Optional: true, Description: "Some prose."},
+			&tfprotov5.SchemaAttribute{Name: "id", Type: tftypes.String, Optional: true, Computed: true})
+	}
+	// As in SDKv2, a setting is required only while its environment variable is unset.
+	inEnvironment := os.Getenv("DEMO_TOKEN") != ""
+	return &tfprotov5.GetProviderSchemaResponse{
+		Provider:           schema(&tfprotov5.SchemaAttribute{Name: "token", Type: tftypes.String, Required: !inEnvironment, Optional: inEnvironment}),
+		ResourceSchemas:    map[string]*tfprotov5.Schema{"demo_widget": with(d.attribute), d.resource: with("size")},
+		ServerCapabilities: &tfprotov5.ServerCapabilities{GetProviderSchemaOptional: true},
+	}, nil
+}
+
+func (demo) GetResourceIdentitySchemas(
+	context.Context, *tfprotov5.GetResourceIdentitySchemasRequest,
+) (*tfprotov5.GetResourceIdentitySchemasResponse, error) {
+	return &tfprotov5.GetResourceIdentitySchemasResponse{}, nil
 }
 
 func TestScripts(t *testing.T) {
@@ -93,7 +116,8 @@ func age(ts *testscript.TestScript, _ bool, args []string) {
 func aged(ts *testscript.TestScript, _ bool, args []string) {
 	for _, name := range args {
 		info, err := os.Stat(ts.MkAbs(name))
-		if ts.Check(err); !info.ModTime().Equal(longAgo) {
+		ts.Check(err)
+		if !info.ModTime().Equal(longAgo) {
 			ts.Fatalf("%s was written", name)
 		}
 	}

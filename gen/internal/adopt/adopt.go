@@ -128,7 +128,8 @@ func (a *adopter) converge() (*model.Package, error) {
 			return nil, err
 		}
 	}
-	if a.match(p); len(a.matched) == 0 && len(a.members) > 0 {
+	a.match(p)
+	if len(a.matched) == 0 && len(a.members) > 0 {
 		return nil, fmt.Errorf("nothing in the schema matches a resource or data source of %s: check that both are of one provider", a.DumpFile)
 	}
 	a.Lock = a.unlock(locked)
@@ -136,10 +137,12 @@ func (a *adopter) converge() (*model.Package, error) {
 	a.Settings.Exclude = slices.Concat(a.Settings.Exclude, ignored)
 	a.adoptModules(p)
 	a.adoptDefaults(p)
-	for a.changed = true; a.changed; a.pass(p) {
+	a.changed = true
+	for a.changed {
 		if p, err = model.Build(a.Input); err != nil {
 			return nil, err
 		}
+		a.pass(p)
 	}
 	a.Settings.Include, a.Settings.Exclude = include, exclude
 	for _, pattern := range ignored {
@@ -165,7 +168,9 @@ func (a *adopter) unlock(l *lock.Lock) *lock.Lock {
 
 // pass compares every entry once. Types are named last, because their names follow from all the others.
 func (a *adopter) pass(p *model.Package) {
-	a.notes, a.places, a.changed = nil, nil, false
+	a.notes = nil
+	a.places = nil
+	a.changed = false
 	a.adoptEntry(p.Config, a.config)
 	for _, e := range p.Entries {
 		if m := a.matched[keyOf(e)]; m != nil {

@@ -23,10 +23,12 @@ func TestPublishedPackages(t *testing.T) {
 	for _, name := range []string{"random", "tls", "postgresql"} {
 		t.Run(name, func(t *testing.T) {
 			dir := "../../../../shared/published/" + name
-			if _, err := os.Stat(dir); err != nil {
+			if _, err := os.Stat(dir); err != nil && os.Getenv("CI") == "true" {
+				t.Fatal(err)
+			} else if err != nil {
 				t.Skip(err)
 			}
-			in := fresh(name)
+			in := fresh(examples + name)
 			in.Schema = load(dir + "/schema.json")
 			out, schema := run(t, in)
 			expectLines(t, "published, and lost", lacks(schema, in.Schema.Data))
@@ -46,14 +48,14 @@ func TestPublishedPackages(t *testing.T) {
 
 // bridged is the example provider's repo, and the schema that the real static bridge made of it.
 func bridged() adopt.Input {
-	in := fresh("depot")
-	in.Schema = load(examples + "peer/depot/schema.json")
+	in := fresh(tests + "depot")
+	in.Schema = load(tests + "peer/depot/schema.json")
 	return in
 }
 
 func hinted() adopt.Input {
 	in := bridged()
-	in.Metadata, in.Mapping = load(examples+"peer/depot/bridge-metadata.json"), load(examples+"peer/depot/mapping.json")
+	in.Metadata, in.Mapping = load(tests+"peer/depot/bridge-metadata.json"), load(tests+"peer/depot/mapping.json")
 	return in
 }
 
@@ -184,7 +186,7 @@ func TestTheReportNamesWhatDoesNotCarryOver(t *testing.T) {
 		"resources: {depot_bucket: {properties: {NAME: {name: colour}}}}",
 		`"tags" was published as boolean, and is map of string`,
 		`"holder" is optional, though the provider requires it`,
-		`"token" is a secret, as the provider asks`,
+		`"token" is a secret, as the provider or its name says`,
 		`"token" had a default that is computed. Set it in a adapter.OnConfigure hook`)
 	contains(t, strings.Join(facts(schema), "\n"), "provider inputProperties token secret = true", "!Document")
 }
@@ -216,8 +218,8 @@ func TestBadInput(t *testing.T) {
 		"provider-schema.json has no name":     func(in *adopt.Input) { in.Schema = in.Dump },
 		"schema.json is a schema or a mapping": func(in *adopt.Input) { in.Metadata = in.Schema },
 		"metadata.json maps no Terraform name": func(in *adopt.Input) { in.Mapping = in.Metadata },
-		`but this repo's is "time"`:            func(in *adopt.Input) { in.Settings = fresh("time").Settings },
-		"nothing in the schema matches":        func(in *adopt.Input) { in.Dump = fresh("time").Dump },
+		`but this repo's is "time"`:            func(in *adopt.Input) { in.Settings = fresh(examples + "time").Settings },
+		"nothing in the schema matches":        func(in *adopt.Input) { in.Dump = fresh(examples + "time").Dump },
 		`which is not of the package "depot"`: func(in *adopt.Input) {
 			in.Mapping.Data = bytes.ReplaceAll(in.Mapping.Data, []byte(`"depot:`), []byte(`"other:`))
 		},

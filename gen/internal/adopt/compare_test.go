@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,13 +29,17 @@ func file(name, text string) gen.File { return gen.File{Name: name, Data: []byte
 
 func load(path string) gen.File { return gen.File{Name: path, Data: must(os.ReadFile(path))} }
 
-const examples = "../../../examples/"
+const (
+	examples = "../../../examples/"
+	tests    = "../../../tests/"
+)
 
-// fresh is an example's repo as `tfadapt init` would leave it.
-func fresh(name string) adopt.Input {
+// fresh is the repo in a folder as `tfadapt init` would leave it.
+func fresh(dir string) adopt.Input {
+	name := path.Base(dir)
 	return adopt.Input{
 		Settings: file("tfadapt.yaml", "format: 1\nname: "+name+"\nversion: 0.1.0\n"), Lock: gen.File{Name: "tfadapt.lock"},
-		Dump: load(examples + name + "/provider-schema.json"),
+		Dump: load(dir + "/provider-schema.json"),
 	}
 }
 

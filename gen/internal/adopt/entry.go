@@ -58,10 +58,12 @@ type editor struct {
 
 func (a *adopter) edit(e *model.Entry, change func(*editor)) {
 	ed := &editor{adopter: a, entry: e, given: a.settingsOf(e)}
-	if change(ed); ed.edits == 0 {
+	change(ed)
+	if ed.edits == 0 {
 		return
 	}
-	switch a.changed = true; e.Kind {
+	a.changed = true
+	switch e.Kind {
 	case model.Resource:
 		put(&a.Settings.Resources, e.Name, ed.given)
 	case model.Config:
@@ -218,10 +220,13 @@ func (a *adopter) adoptDefaults(p *model.Package) {
 	if defaults.AutoName.Enabled == nil && !a.namesByDefault {
 		defaults.AutoName.Enabled = new(false)
 	}
-	if defaults.Replace != "" {
+	switch {
+	case defaults.Replace != "":
 		a.ownOrder = defaults.Replace != settings.CreateFirst && defaults.Replace != settings.CreateFirstUnlessNamed
-	} else if defaults.Replace = settings.CreateFirst; sdk > 0 {
+	case sdk > 0:
 		defaults.Replace = settings.CreateFirstUnlessNamed
+	default:
+		defaults.Replace = settings.CreateFirst
 	}
 }
 

@@ -38,6 +38,9 @@ const (
 	enough     = 0.8
 )
 
+// isBridged reports whether the bridge serves entries of e's kind.
+func isBridged(e *model.Entry) bool { return e.Kind == model.Resource || e.Kind == model.DataSource }
+
 type candidate struct {
 	*member
 	entry       *model.Entry
@@ -49,7 +52,8 @@ func (a *adopter) match(p *model.Package) {
 	a.matched = map[key]*member{}
 	entries, byToken, holders := map[key]*model.Entry{}, map[string]*model.Entry{}, map[string][]*model.Entry{}
 	for _, e := range p.Entries {
-		entries[keyOf(e)], byToken[string(e.Token)] = e, e
+		entries[keyOf(e)] = e
+		byToken[string(e.Token)] = e
 		for _, f := range e.Object.Fields {
 			holders[stem(f.Name)] = append(holders[stem(f.Name)], e)
 		}
@@ -57,7 +61,7 @@ func (a *adopter) match(p *model.Package) {
 	const byHint, bySetting = 10, 20
 	var candidates []candidate
 	for _, m := range a.members {
-		if e := byToken[m.token]; e != nil && (a.settingsOf(e).Token != "" || a.settingsOf(e).Name != "" || e.Kind > model.DataSource) {
+		if e := byToken[m.token]; e != nil && (a.settingsOf(e).Token != "" || a.settingsOf(e).Name != "" || !isBridged(e)) {
 			candidates = append(candidates, candidate{m, e, sameName, bySetting})
 		}
 		if owner, hinted := a.owners[m.token]; !hinted {
@@ -74,7 +78,9 @@ func (a *adopter) match(p *model.Package) {
 		if taken[c.member] || a.matched[keyOf(c.entry)] != nil || c.isResource != (c.entry.Kind == model.Resource) {
 			continue
 		}
-		if a.matched[keyOf(c.entry)], taken[c.member] = c.member, true; c.name < sameName {
+		a.matched[keyOf(c.entry)] = c.member
+		taken[c.member] = true
+		if c.name < sameName {
 			a.noteOnce(guessed, fmt.Sprintf("%s is taken to be %s, from its properties", c.token, c.entry), "")
 		}
 	}
@@ -108,7 +114,7 @@ func resemblances(m *member, holders map[string][]*model.Entry, pkg string) (can
 		c := candidate{member: m, entry: e}
 		_, rest, _ := strings.Cut(e.Name, "_")
 		switch full := letters(e.Name); {
-		case e.Kind > model.DataSource:
+		case !isBridged(e):
 			continue
 		case whole == full, whole == letters(rest), whole == letters(pkg+rest), letters(pkg)+whole == full:
 			c.name = sameName
@@ -117,7 +123,8 @@ func resemblances(m *member, holders map[string][]*model.Entry, pkg string) (can
 		case n < 3: // Nearly everything has a name and an ID.
 			continue
 		}
-		if c.score = c.name + float64(n)/float64(size+len(e.Object.Fields)-n); c.score >= enough {
+		c.score = c.name + float64(n)/float64(size+len(e.Object.Fields)-n)
+		if c.score >= enough {
 			candidates = append(candidates, c)
 		}
 	}
@@ -158,7 +165,8 @@ func (a *adopter) adoptModules(p *model.Package) {
 			if e.Name[i] != '_' || r.module == "index" || !strings.Contains(r.prefix, "_") || letters(e.Name[i:]) != bareName(m) {
 				continue
 			}
-			if votes[r]++; votes[r] > max(1, votes[rule{r.prefix, rules[r.prefix]}]) {
+			votes[r]++
+			if votes[r] > max(1, votes[rule{r.prefix, rules[r.prefix]}]) {
 				rules[r.prefix] = r.module
 			}
 		}

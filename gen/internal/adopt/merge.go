@@ -85,10 +85,14 @@ func equalNodes(a, b *yaml.Node) bool {
 	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, equalNodes)
 }
 
-// unshared copies a tree with its aliases written out, so that a key added in one place shows in no other.
+// unshared copies a tree with its aliases and merge keys written out, so that a key added in one place shows in no other.
 func unshared(node *yaml.Node) *yaml.Node {
 	copied := *cmp.Or(node.Alias, node)
-	copied.Anchor, copied.Content = "", slices.Clone(copied.Content)
+	if copied.Kind == yaml.MappingNode {
+		copied.Content, _ = settings.Pairs(cmp.Or(node.Alias, node)) // The settings have been read, so their merges are sound.
+	}
+	copied.Anchor = ""
+	copied.Content = slices.Clone(copied.Content)
 	copied.HeadComment, copied.LineComment, copied.FootComment = node.HeadComment, node.LineComment, node.FootComment
 	for i, child := range copied.Content {
 		copied.Content[i] = unshared(child)

@@ -25,7 +25,8 @@ type fieldEditor struct {
 
 func (ed *editor) editField(f *model.Field, path string, change func(*fieldEditor)) {
 	fe := &fieldEditor{editor: ed, Field: f, path: path, given: ed.given.Properties[path]}
-	if change(fe); !reflect.ValueOf(fe.given).IsZero() {
+	change(fe)
+	if !reflect.ValueOf(fe.given).IsZero() {
 		put(&ed.given.Properties, path, fe.given)
 	}
 }
@@ -56,7 +57,8 @@ func (ed *editor) adoptObject(o *model.Object, at level) {
 	pairs, paired := ed.pair(ed.entry, o, at), map[string]bool{}
 	for _, f := range o.Fields {
 		ed.editField(f, at.prefix+f.Name, func(fe *fieldEditor) {
-			fe.override, paired[pairs[f].name] = at.override.field(f.Name), true
+			fe.override = at.override.field(f.Name)
+			paired[pairs[f].name] = true
 			switch name := pairs[f].name; {
 			case name == "":
 				fe.adoptAbsence(at)
@@ -175,7 +177,7 @@ func (fe *fieldEditor) adoptSecrecy(published bool) {
 		wantFlag(fe, "secret", &fe.given.Secret, secret, published)
 	default:
 		// The provider may have learnt better since, and no program breaks.
-		fe.report(differs, "is a secret, as the provider asks, and was not published as one", "secret", "false")
+		fe.report(differs, "is a secret, as the provider or its name says, and was not published as one", "secret", "false")
 	}
 }
 
@@ -202,7 +204,8 @@ func (fe *fieldEditor) adoptDefault(p property) {
 	case kind != adapter.StringKind && kind != adapter.NumberKind && kind != adapter.BoolKind:
 		fe.report(unrecovered, "had a default, which settings can give only to a string, number or bool. Set it in a "+fe.hook()+" hook", "", "")
 	case fe.given.Default == nil && fe.given.Env == nil:
-		fe.given.Default, fe.given.Env = value, env
+		fe.given.Default = value
+		fe.given.Env = env
 		fe.edits++
 	case strings.Trim(string(fe.given.Default), `"`) != strings.Trim(string(value), `"`) || !slices.Equal(fe.given.Env, env):
 		fe.report(differs, "has another `default` or `env` in your settings", "", "")

@@ -2,11 +2,9 @@ package adopt
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tfadapt/tfadapt/gen/internal/model"
-	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
 // place is a field that holds objects, and the token that their type was published under.
@@ -27,7 +25,7 @@ func (a *adopter) nameTypes() {
 		wrong[p.token] = wrong[p.token] || p.object().Token != p.token
 	}
 	var renamed place
-	shapes := shapes{ids: map[string]int{}, of: map[*model.Object]int{}}
+	shapes := model.PulumiShapes()
 	for _, p := range a.places {
 		shared := len(users[p.token]) > 1
 		// A type's default name follows its parent's, so it waits a pass. One name for many must come to all at once.
@@ -41,7 +39,7 @@ func (a *adopter) nameTypes() {
 		a.edit(p.entry, func(ed *editor) {
 			ed.editField(p.field, p.path, func(fe *fieldEditor) {
 				switch first := users[p.token][0]; {
-				case shared && shapes.id(first.object()) != shapes.id(p.object()):
+				case shared && shapes.Of(first.object()) != shapes.Of(p.object()):
 					fe.report(differs, fmt.Sprintf("shared the type %s with %q in %s, which now has another shape",
 						p.token, first.path, first.entry), "", "")
 				case fill(ed, &fe.given.TypeName, name):
@@ -54,26 +52,4 @@ func (a *adopter) nameTypes() {
 			})
 		})
 	}
-}
-
-// shapes numbers objects so that those that can be one Pulumi type are equal.
-type shapes struct {
-	ids map[string]int
-	of  map[*model.Object]int
-}
-
-func (s shapes) id(o *model.Object) int {
-	if o == nil || s.of[o] != 0 {
-		return s.of[o]
-	}
-	var text []byte
-	for _, f := range slices.DeleteFunc(slices.Clone(o.Fields), func(f *model.Field) bool { return !f.IsProperty() }) {
-		text = fmt.Appendln(text, f.Name, f.Pulumi, layersOf(f), f.IsInput(), f.Demanded, f.AlwaysSet, f.Deprecation != "",
-			f.Is&(adapter.Flatten|adapter.Sensitive|adapter.WriteOnly), s.id(f.Type.Leaf().Object))
-	}
-	if s.ids[string(text)] == 0 {
-		s.ids[string(text)] = len(s.ids) + 1
-	}
-	s.of[o] = s.ids[string(text)]
-	return s.of[o]
 }

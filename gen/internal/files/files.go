@@ -16,8 +16,8 @@ import (
 
 const stagedSuffix = ".tfadapt-new"
 
-// Change is one file's way from Old to New. Nil stands for no file.
-type Change struct {
+// Edit is one file's way from Old to New. Nil stands for no file.
+type Edit struct {
 	Path     string
 	Old, New []byte
 }
@@ -25,8 +25,8 @@ type Change struct {
 // Staged reports whether path is a temporary file of [Apply]. Only a killed run leaves one behind.
 func Staged(path string) bool { return strings.HasSuffix(path, stagedSuffix) }
 
-func (c Change) staged() string {
-	return filepath.Join(filepath.Dir(c.Path), "."+filepath.Base(c.Path)+stagedSuffix)
+func (e Edit) staged() string {
+	return filepath.Join(filepath.Dir(e.Path), "."+filepath.Base(e.Path)+stagedSuffix)
 }
 
 // Interruptible returns a context that ends on Ctrl-C or SIGTERM. Until stop is called, those do not end the process.
@@ -34,11 +34,17 @@ func Interruptible(ctx context.Context) (_ context.Context, stop func()) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// Apply makes the changes, in order. It writes each new file beside its place and only then renames them all, so an
+// Apply makes the edits, in order. It writes each new file beside its place and only then renames them all, so an
 // error or an interrupt leaves things as they were.
-func Apply(ctx context.Context, changes []Change) error {
+func Apply(ctx context.Context, edits []Edit) error {
 	ctx, stop := Interruptible(ctx)
 	defer stop()
+	edits = slices.Clone(edits)
+	for i, e := range edits {
+		if e.New != nil {
+			edits[i].Path = linkTarget(e.Path)
+		}
+	}
 	var made []string
 	defer func() {
 		// What was staged is gone on success, and a folder that holds anything stays.
@@ -46,23 +52,24 @@ func Apply(ctx context.Context, changes []Change) error {
 			_ = os.Remove(path)
 		}
 	}()
-	for _, c := range changes {
-		if c.New == nil {
+	for _, e := range edits {
+		if e.New == nil {
 			continue
 		}
-		dir := filepath.Dir(c.Path)
-		made = append(append(made, missingFolders(dir)...), c.staged())
+		dir := filepath.Dir(e.Path)
+		made = append(made, missingFolders(dir)...)
+		made = append(made, e.staged())
 		err := os.MkdirAll(dir, 0o755)
 		if err == nil {
-			err = os.WriteFile(c.staged(), c.New, 0o644)
+			err = os.WriteFile(e.staged(), e.New, 0o644)
 		}
 		if err = errors.Join(err, context.Cause(ctx)); err != nil {
-			return fmt.Errorf("writing %s: %w; nothing was changed", c.Path, err)
+			return fmt.Errorf("writing %s: %w; nothing was changed", e.Path, err)
 		}
 	}
-	for i, c := range changes {
-		if err := c.commit(); err != nil {
-			if failed := undo(changes[:i]); failed != nil {
+	for i, e := range edits {
+		if err := e.commit(); err != nil {
+			if failed := undo(edits[:i]); failed != nil {
 				return fmt.Errorf("%w; putting the old files back failed too: %w", err, failed)
 			}
 			return fmt.Errorf("%w; nothing was changed", err)
@@ -71,19 +78,39 @@ func Apply(ctx context.Context, changes []Change) error {
 	return nil
 }
 
-func (c Change) commit() error {
-	if c.New != nil {
-		return os.Rename(c.staged(), c.Path)
+// linkTarget follows symbolic links, even to a file that does not exist yet. A rename would replace the link itself.
+func linkTarget(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				break
+			}
+			target = filepath.Join(dir, target)
+		}
+		path = target
 	}
-	return os.Remove(c.Path)
+	return path
 }
 
-func undo(done []Change) (err error) {
-	for _, c := range slices.Backward(done) {
-		if c.Old == nil {
-			err = errors.Join(err, os.Remove(c.Path))
+func (e Edit) commit() error {
+	if e.New != nil {
+		return os.Rename(e.staged(), e.Path)
+	}
+	return os.Remove(e.Path)
+}
+
+func undo(done []Edit) (err error) {
+	for _, e := range slices.Backward(done) {
+		if e.Old == nil {
+			err = errors.Join(err, os.Remove(e.Path))
 		} else {
-			err = errors.Join(err, os.WriteFile(c.Path, c.Old, 0o644))
+			err = errors.Join(err, os.WriteFile(e.Path, e.Old, 0o644))
 		}
 	}
 	return err

@@ -26,18 +26,18 @@ func tree(t *testing.T) map[string]string {
 func TestApplyIsAllOrNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	old, fresh := []byte("old"), []byte("new")
-	if err := Apply(t.Context(), []Change{{Path: "gone", New: old}, {Path: "full/kept", New: old}}); err != nil {
+	if err := Apply(t.Context(), []Edit{{Path: "gone", New: old}, {Path: "full/kept", New: old}}); err != nil {
 		t.Fatal(err)
 	}
 	before := tree(t)
-	changes := []Change{{Path: "gone", Old: old}, {Path: "full/kept", Old: old, New: fresh}, {Path: "a/b/made", New: fresh}}
+	edits := []Edit{{Path: "gone", Old: old}, {Path: "full/kept", Old: old, New: fresh}, {Path: "a/b/made", New: fresh}}
 
 	interrupted, cancel := context.WithCancel(t.Context())
 	cancel()
 	for name, run := range map[string]func() error{
-		"interrupted":   func() error { return Apply(interrupted, changes) },
-		"cannot stage":  func() error { return Apply(t.Context(), append(changes, Change{Path: "gone/below", New: fresh})) },
-		"cannot rename": func() error { return Apply(t.Context(), append(changes, Change{Path: "full", New: fresh})) },
+		"interrupted":   func() error { return Apply(interrupted, edits) },
+		"cannot stage":  func() error { return Apply(t.Context(), append(edits, Edit{Path: "gone/below", New: fresh})) },
+		"cannot rename": func() error { return Apply(t.Context(), append(edits, Edit{Path: "full", New: fresh})) },
 	} {
 		if err := run(); err == nil || !strings.Contains(err.Error(), "nothing was changed") || !maps.Equal(tree(t), before) {
 			t.Errorf("%s: got %v and %v", name, err, tree(t))
@@ -45,7 +45,7 @@ func TestApplyIsAllOrNothing(t *testing.T) {
 	}
 
 	want := map[string]string{".": "", "full": "", "full/kept": "new", "a": "", "a/b": "", "a/b/made": "new"}
-	if err := Apply(t.Context(), changes); err != nil || !maps.Equal(tree(t), want) {
+	if err := Apply(t.Context(), edits); err != nil || !maps.Equal(tree(t), want) {
 		t.Errorf("got %v and %v", err, tree(t))
 	}
 }

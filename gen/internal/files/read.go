@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Read reads a file or a pipe of at most limit bytes. The result is not nil.
@@ -37,4 +38,16 @@ func ReadIfAny(path string, limit int64) ([]byte, error) {
 		return nil, nil
 	}
 	return data, err
+}
+
+// Same reports whether two paths lead to one file, which need not exist yet.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	absoluteA, errA := filepath.Abs(a)
+	absoluteB, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && absoluteA == absoluteB
 }

@@ -72,30 +72,18 @@ type shapes struct {
 }
 
 func newShapes(e *model.Entry) shapes {
-	numbers, known := map[string]string{}, map[*model.Object]string{}
-	var shapeOf func(*model.Object) string
-	shapeOf = func(o *model.Object) string {
-		if known[o] == "" {
-			key := strconv.AppendBool(nil, o.Tuple)
-			for _, f := range o.Fields {
-				key = f.AppendKey(key, shapeOf)
-			}
-			if numbers[string(key)] == "" {
-				numbers[string(key)] = strconv.Itoa(len(numbers))
-			}
-			known[o] = numbers[string(key)]
-		}
-		return known[o]
-	}
-	s, firsts := shapes{first: map[*model.Object]*model.Object{}}, map[string]*model.Object{}
+	s := shapes{first: map[*model.Object]*model.Object{}}
 	for _, o := range e.Roots() {
 		s.first[o] = o
 	}
+	numbers := model.GoShapes()
+	firsts := map[int]*model.Object{}
 	for _, o := range e.Nested {
-		if firsts[shapeOf(o)] == nil {
-			firsts[shapeOf(o)] = o
+		shape := numbers.Of(o)
+		if firsts[shape] == nil {
+			firsts[shape] = o
 		}
-		s.first[o] = firsts[shapeOf(o)]
+		s.first[o] = firsts[shape]
 	}
 	return s
 }

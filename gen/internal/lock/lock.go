@@ -18,6 +18,10 @@ const Format = 1
 // ActionPrefix and an action's name make the key in Resources of the resource that runs it. No Terraform name has a dot.
 const ActionPrefix = "action."
 
+// RetiredPrefix and a Terraform name make the key of an entry that has left the package. It holds only the tokens that
+// stacks may still have, which become aliases if the entry comes back.
+const RetiredPrefix = "retired."
+
 const maxSize = 256 << 20
 
 // Lock is tfadapt.lock. Its maps are keyed by Terraform name.

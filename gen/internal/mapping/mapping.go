@@ -120,7 +120,8 @@ func (c converted) object(o *model.Object) (block, overrides) {
 		s, v := c.typeOf(f.Type)
 		s.Optional, s.Required, s.Computed = f.Has(adapter.Optional), f.Has(adapter.Required), f.Has(adapter.Computed)
 		s.Sensitive, s.MaxItems = f.Has(adapter.Sensitive), f.Max
-		if v.describe(f); v.Fields != nil || v.Element != nil || v.Name != "" || v.MaxItemsOne != nil || v.Asset != nil || v.Default != nil {
+		v.describe(f)
+		if v.Fields != nil || v.Element != nil || v.Name != "" || v.MaxItemsOne != nil || v.Asset != nil || v.Default != nil {
 			done.overrides[f.Name] = v
 		}
 		done.block[f.Name] = s

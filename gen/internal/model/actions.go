@@ -104,7 +104,7 @@ func (b *builder) keepActionAliases() {
 			continue
 		}
 		locked := b.old.Resources[lock.ActionPrefix+e.Name]
-		earlier := append([]string{locked.Token}, locked.Aliases...)
+		earlier := slices.Concat(tokensOf(locked), b.old.Resources[lock.RetiredPrefix+lock.ActionPrefix+e.Name].Aliases)
 		earlier = slices.DeleteFunc(earlier, func(token string) bool { return live[token] })
 		slices.Sort(earlier)
 		e.Function.ResourceAliases = slices.Compact(earlier)

@@ -123,7 +123,8 @@ func (e *Entry) String() string { return fmt.Sprintf("%s %q", e.Kind, e.Name) }
 // convert makes an entry of all that the dump holds and the settings include.
 func (b *builder) convert(d *dump.Provider) error {
 	b.Config = &Entry{Kind: Config, Name: b.Provider}
-	b.Config.settings.Description, b.Config.settings.Properties = b.Settings.Config.Description, b.Settings.Config.Properties
+	b.Config.settings.Description = b.Settings.Config.Description
+	b.Config.settings.Properties = b.Settings.Config.Properties
 	b.recall(b.Config, b.old.Config)
 	if err := b.Config.fromSchema(cmp.Or(d.Config, &dump.Schema{})); err != nil {
 		return fmt.Errorf("%s: %w", Config, err)
@@ -154,12 +155,15 @@ func (b *builder) convert(d *dump.Provider) error {
 		}
 	}
 	b.prefix = cmp.Or(strings.TrimSuffix(b.Settings.Prefix, "_"), sharedPrefix(sections[Resource].names), b.Provider)
-	b.Entries = b.filter(found)
+	b.Entries = b.filter(slices.Clone(found))
+	b.retire(found)
 	for _, e := range b.Entries {
 		if e.Name == "" || len(e.Name) > MaxName {
 			return fmt.Errorf("the name %.40q is empty or longer than the limit of %d bytes", e.Name, MaxName)
 		}
-		b.recall(e, (*lockSections(b.old)[e.Kind])[e.Name])
+		locked := *lockSections(b.old)[e.Kind]
+		b.recall(e, locked[e.Name])
+		e.locked.Aliases = slices.Concat(e.locked.Aliases, locked[lock.RetiredPrefix+e.Name].Aliases)
 		if err := sections[e.Kind].convert(e); err != nil {
 			return fmt.Errorf("%s: %w", e, err)
 		}
@@ -168,7 +172,8 @@ func (b *builder) convert(d *dump.Provider) error {
 }
 
 func (b *builder) recall(e *Entry, locked lock.Entry) {
-	if e.locked = locked; b.old.Major == b.Settings.Major() {
+	e.locked = locked
+	if b.old.Major == b.Settings.Major() {
 		e.pinned = locked
 	}
 }

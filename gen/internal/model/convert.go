@@ -113,7 +113,8 @@ func fromNestedBlock(b *dump.NestedBlock, depth int) (*Field, error) {
 func bound(n int64) int32 { return int32(min(max(n, 0), math.MaxInt32)) }
 
 func hasDynamic(t *Type) bool {
-	if t = t.Leaf(); t.Object == nil {
+	t = t.Leaf()
+	if t.Object == nil {
 		return t.Kind == adapter.DynamicKind
 	}
 	return slices.ContainsFunc(t.Object.Fields, func(f *Field) bool { return hasDynamic(f.Type) })
@@ -273,7 +274,8 @@ func (e *Entry) fromFunction(f *dump.Function) error {
 		return under("return_type", err)
 	}
 	e.Object, e.Result = &Object{}, result.Object
-	if e.Function.Boxed = result.Kind != adapter.ObjectKind; e.Function.Boxed {
+	e.Function.Boxed = result.Kind != adapter.ObjectKind
+	if e.Function.Boxed {
 		e.Result = &Object{Fields: []*Field{{Name: "result", Type: result, Is: adapter.Computed}}}
 	}
 	return addFields(e.Object, arguments, 0, fromAttribute)

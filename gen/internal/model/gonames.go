@@ -93,7 +93,8 @@ func (b *builder) nameGo() {
 	}
 	for _, e := range b.all() {
 		for _, o := range append(e.Roots(), e.Nested...) {
-			if o.GoName = e.GoName; o != e.Object {
+			o.GoName = e.GoName
+			if o != e.Object {
 				o.GoName = scopes[e.GoPackage].claim(e.GoName + "_" + pascal(strings.TrimPrefix(o.name, e.Token.Name())))
 			}
 			members := scope{"Fields": true, "TFResource": true, "TFPackage": true}

@@ -14,8 +14,11 @@ func lockSections(l *lock.Lock) [Config]*map[string]lock.Entry {
 // Lock returns what the package publishes.
 func (p *Package) Lock() *lock.Lock {
 	l := &lock.Lock{Format: lock.Format, Major: p.Settings.Major(), Config: p.lockEntry(p.Config)}
-	for _, section := range lockSections(l) {
+	for kind, section := range lockSections(l) {
 		*section = map[string]lock.Entry{}
+		for name, tokens := range p.retired[kind] {
+			(*section)[lock.RetiredPrefix+name] = lock.Entry{Aliases: tokens}
+		}
 	}
 	for _, e := range p.Entries {
 		(*lockSections(l)[e.Kind])[e.Name] = p.lockEntry(e)
@@ -41,7 +44,8 @@ func (p *Package) lockEntry(e *Entry) lock.Entry {
 		entry.Version = e.Resource.Version
 	}
 	if e.Kind != Config {
-		if entry.Token = string(e.Token); e.GoName != e.naturalGoName() {
+		entry.Token = string(e.Token)
+		if e.GoName != e.naturalGoName() {
 			entry.Go = e.GoName
 		}
 	}

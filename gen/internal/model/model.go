@@ -23,6 +23,9 @@ type Package struct {
 	Entries []*Entry
 	// Unserved names what the dump holds and the package does not.
 	Unserved []string
+
+	// retired has, by kind and Terraform name, the earlier tokens of what the package no longer serves.
+	retired [Config]map[string][]string
 }
 
 // Kind is what an entry is to Terraform.
@@ -108,9 +111,10 @@ type Object struct {
 	// given and pinned are its names in the settings and in the lock.
 	given, pinned string
 	hidden        bool
-	id            int
-	parent        *Object
-	holder        *Field
+	// under is the Terraform name of the fields that it may stand under, or empty for any.
+	under  string
+	parent *Object
+	holder *Field
 }
 
 // Field returns the field with a Terraform name, or nil.

@@ -62,6 +62,13 @@ func (e *Entry) follows(rule string) bool {
 	return e.matches(rule) || strings.HasPrefix(e.Name+"_", strings.TrimSuffix(rule, "_")+"_")
 }
 
+// moduleRules returns the rules of the modules setting, longest first.
+func (b *builder) moduleRules() []string {
+	rules := sortedKeys(b.Settings.Modules)
+	slices.SortStableFunc(rules, func(a, b string) int { return len(b) - len(a) })
+	return rules
+}
+
 // naturalToken returns the token that the settings and the naming rules give, and whether the settings chose its module.
 func (b *builder) naturalToken(e *Entry, rules []string) (token Token, placed bool) {
 	module, rest := e.settings.Module, e.Name
@@ -74,7 +81,8 @@ func (b *builder) naturalToken(e *Entry, rules []string) (token Token, placed bo
 			rest = after
 		}
 	}
-	placed, module = module != "", cmp.Or(module, "index")
+	placed = module != ""
+	module = cmp.Or(module, "index")
 	name := kinds[e.Kind].verb + pascal(rest)
 	if module == "index" && strings.EqualFold(name, "provider") || strings.EqualFold(name, "pulumi") {
 		name = pascal(b.Settings.Name) + name
@@ -127,8 +135,7 @@ func (b *builder) nameEntries() {
 		}
 		owners[token.key()] = e
 	}
-	rules := sortedKeys(b.Settings.Modules)
-	slices.SortStableFunc(rules, func(a, b string) int { return len(b) - len(a) })
+	rules := b.moduleRules()
 	var free []*Entry
 	for _, e := range b.Entries {
 		b.checkNames(e)
@@ -141,7 +148,8 @@ func (b *builder) nameEntries() {
 		case b.ownsToken(e.pinned.Token) && (!placed || pinned.Module() == token.Module()):
 			e.Token = pinned
 		default:
-			e.Token, free = token, append(free, e)
+			e.Token = token
+			free = append(free, e)
 			continue
 		}
 		claim(e, e.Token)

@@ -1,9 +1,9 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -27,8 +27,11 @@ func collect(e *Entry) (queue []placed) {
 	visit := func(parent *Object, prefix string, depth int) {
 		for _, f := range parent.Fields {
 			if o := f.Type.Leaf().Object; o != nil && o.parent == nil {
-				o.parent, o.holder, o.Path = parent, f, prefix+f.Name
-				queue, e.Nested = append(queue, placed{o, e, depth}), append(e.Nested, o)
+				o.parent = parent
+				o.holder = f
+				o.Path = prefix + f.Name
+				queue = append(queue, placed{o, e, depth})
+				e.Nested = append(e.Nested, o)
 			}
 		}
 	}
@@ -65,7 +68,9 @@ func (b *builder) nameTypes() {
 	slices.SortStableFunc(objects, func(a, b placed) int { return a.depth - b.depth })
 	taken := map[string]bool{}
 	claim := func(o placed, token Token) {
-		o.Token, o.name, taken[token.key()] = token, token.Name(), true
+		o.Token = token
+		o.name = token.Name()
+		taken[token.key()] = true
 	}
 	for _, o := range objects {
 		if o.given != "" && !o.hidden {
@@ -96,9 +101,10 @@ func (b *builder) nameTypes() {
 		}
 		names := b.typeNames(o)
 		o.name = names[0]
-		if i := slices.IndexFunc(names, func(name string) bool { return !taken[b.typeToken(o.entry, name).key()] }); o.hidden {
+		if o.hidden {
 			continue
-		} else if i >= 0 {
+		}
+		if i := slices.IndexFunc(names, func(name string) bool { return !taken[b.typeToken(o.entry, name).key()] }); i >= 0 {
 			claim(o, b.typeToken(o.entry, names[i]))
 		} else {
 			b.clash(fmt.Sprintf("another type is named %s", o.name), o.entry.at("properties", o.Path, "typeName"), o.name+"Other")
@@ -126,7 +132,8 @@ func (b *builder) typeNames(o placed) []string {
 	var names []string
 	owner, tail, initials := o.entry.Token.Name(), own, ""
 	for up := o.parent; up.parent != nil; up = up.parent {
-		if tail = b.segment(up) + tail; len(owner+tail) <= maxTypeName {
+		tail = b.segment(up) + tail
+		if len(owner+tail) <= maxTypeName {
 			names = append(names, owner+tail)
 		}
 		initials = strings.Map(dropLower, b.segment(up)) + initials
@@ -155,14 +162,14 @@ func (b *builder) segment(o *Object) string {
 // checkSharedTypes refuses a name that the settings give to types of different shapes.
 func (b *builder) checkSharedTypes(objects []placed) {
 	first := map[string]placed{}
-	whole := func(o *Object) string { return string(o.Token) }
+	token := func(o *Object) string { return string(o.Token) }
 	for _, o := range objects {
 		if o.given == "" || o.hidden {
 			continue
 		}
 		if other, shared := first[o.Token.key()]; !shared {
 			first[o.Token.key()] = o
-		} else if other.Token != o.Token || !reflect.DeepEqual(lockProperties(o.Object, whole), lockProperties(other.Object, whole)) {
+		} else if other.Token != o.Token || !bytes.Equal(pulumiKey(o.Object, token), pulumiKey(other.Object, token)) {
 			b.clash(fmt.Sprintf("%s also names the type of %q in %s, which differs", o.name, other.Path, other.entry),
 				o.entry.at("properties", o.Path, "typeName"), o.name+"Other")
 		}

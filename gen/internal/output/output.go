@@ -3,6 +3,7 @@ package output
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/tfadapt/tfadapt/gen/internal/gocode"
@@ -11,6 +12,9 @@ import (
 
 // SchemaFile is the Pulumi schema, indented for people and SDK generators.
 const SchemaFile = "schema.json"
+
+// DataFiles are the generated files that carry no header to say so.
+var DataFiles = []string{SchemaFile, gocode.SchemaFile, gocode.MappingFile}
 
 // maxUnpacked is more than any embedded file can hold.
 const maxUnpacked = 1 << 30
@@ -35,6 +39,5 @@ func Matches(name string, want, saved []byte) bool {
 // Owns reports whether a file, named relative to the output folder, came from the generator and so may be replaced
 // or pruned.
 func Owns(name string, data []byte) bool {
-	return name == SchemaFile || name == gocode.SchemaFile || name == gocode.MappingFile ||
-		strings.HasSuffix(name, "_gen.go") && bytes.HasPrefix(data, []byte(gocode.Header))
+	return slices.Contains(DataFiles, name) || strings.HasSuffix(name, "_gen.go") && bytes.HasPrefix(data, []byte(gocode.Header))
 }

@@ -54,21 +54,5 @@ func Dump(ctx context.Context, o Options, name string) (*dump.Provider, error) {
 	return p, nil
 }
 
-var (
-	// installed is where Terraform and OpenTofu keep a binary: HOST/NAMESPACE/NAME/VERSION/OS_ARCH/FILE.
-	installed = regexp.MustCompile(`/([^/]+\.[^/]+/[^/]+/([^/]+))/\d[^/]*/[a-z]+_[a-z0-9]+/[^/]+$`)
-	fileName  = regexp.MustCompile(`^terraform-provider-([^_.]+)(?:_v?(\d[^_]*))?`)
-)
-
-// NameOf returns the provider's name and version as a binary's file name states them. Either may be empty.
-func NameOf(binary string) (name, version string) {
-	if m := fileName.FindStringSubmatch(strings.TrimSuffix(filepath.Base(binary), ".exe")); m != nil {
-		return m[1], m[2]
-	}
-	return "", ""
-}
-
-// Variable returns the environment variable that names a package's provider binary.
-func Variable(pkg string) string {
-	return "TFADAPT_" + strings.ToUpper(strings.ReplaceAll(pkg, "-", "_")) + "_BINARY"
-}
+// installed is where Terraform and OpenTofu keep a binary: HOST/NAMESPACE/NAME/VERSION/OS_ARCH/FILE.
+var installed = regexp.MustCompile(`/([^/]+\.[^/]+/[^/]+/([^/]+))/\d[^/]*/[a-z]+_[a-z0-9]+/[^/]+$`)

@@ -16,12 +16,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
+	"github.com/blang/semver"
 
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
-	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/repo"
+	"github.com/tfadapt/tfadapt/internal/providerfile"
 )
 
 // Options say what goes into the archive.
@@ -44,7 +44,7 @@ type Options struct {
 // Package builds the repo's plugin, and returns the path of its archive.
 func Package(ctx context.Context, r *repo.Repo, o Options) (string, error) {
 	version := strings.TrimPrefix(cmp.Or(o.Version, r.Version), "v")
-	if v := "v" + version; semver.Canonical(v)+semver.Build(v) != v {
+	if _, err := semver.Parse(version); err != nil {
 		return "", fmt.Errorf("the version %q is not of the form 1.2.3: set `version` in %s or give --version", version, repo.SettingsFile)
 	}
 	plan, err := r.Plan()
@@ -95,7 +95,7 @@ type entry struct {
 func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error) {
 	contents := map[string]entry{plugin: {}}
 	if !o.Linked {
-		variable := probe.Variable(r.Name)
+		variable := providerfile.Variable(r.Name)
 		binary := cmp.Or(o.Binary, os.Getenv(variable))
 		if binary == "" {
 			return nil, fmt.Errorf("name the provider's binary for %s/%s with --binary or %s, or give --linked if the plugin links it in",
@@ -147,16 +147,17 @@ func providerFile(r *repo.Repo, binary string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name, version := probe.NameOf(binary)
+	name, version := providerfile.Parse(binary)
 	dumped := cmp.Or(p.Extra, &dump.Extra{}).ProviderVersion
 	if name != "" && name != r.Provider || version != "" && dumped != "" && version != dumped {
 		return "", fmt.Errorf("%s is not the provider that %s came from (%s): give that one, or move to this one with "+
 			"`tfadapt dump --generate --binary`", binary, r.Dump, strings.TrimSpace(r.Provider+" "+dumped))
 	}
-	if version = cmp.Or(version, dumped); semver.IsValid("v" + version) {
-		return "terraform-provider-" + r.Provider + "_v" + version, nil
+	version = cmp.Or(version, dumped)
+	if _, err := semver.ParseTolerant(version); err != nil {
+		version = "" // It comes from a dump, and must not make a path of the file's name.
 	}
-	return "terraform-provider-" + r.Provider, nil
+	return providerfile.Name(r.Provider, version), nil
 }
 
 // writeArchive writes the same bytes for the same files: it stores no times or owners.

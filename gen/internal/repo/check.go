@@ -46,7 +46,8 @@ func (p *Plan) compile(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if overlay[path] = c.New; c.New == nil { // An overlay cannot remove a file.
+		overlay[path] = c.New
+		if c.New == nil { // An overlay cannot remove a file.
 			overlay[path] = []byte("//go:build ignore\n\npackage orphaned\n")
 		}
 	}
@@ -62,7 +63,8 @@ func (p *Plan) compile(ctx context.Context) error {
 	for pkg := range packages.Postorder(loaded) {
 		for _, e := range pkg.Errors {
 			for line := range strings.Lines(strings.TrimPrefix(e.Error(), "-: ")) {
-				if line = "\n  " + strings.TrimRight(line, "\n"); !strings.HasPrefix(line, "\n  # ") && !slices.Contains(faults, line) {
+				line = "\n  " + strings.TrimRight(line, "\n")
+				if !strings.HasPrefix(line, "\n  # ") && !slices.Contains(faults, line) {
 					faults = append(faults, line)
 				}
 			}

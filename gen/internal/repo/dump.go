@@ -15,13 +15,14 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
+	"github.com/tfadapt/tfadapt/internal/providerfile"
 )
 
 // Dump writes a binary's dump to path. With no path it is the repo's dump, or provider-schema.json outside a repo.
 func Dump(ctx context.Context, o probe.Options, path string, status io.Writer) error {
 	r, err := Open()
 	if errors.Is(err, ErrNoRepo) {
-		name, _ := probe.NameOf(o.Binary)
+		name, _ := providerfile.Parse(o.Binary)
 		r = &Repo{Provider: cmp.Or(name, "provider"), Dump: DumpFile}
 	} else if err != nil {
 		return err
@@ -59,8 +60,8 @@ func (r *Repo) Upgrade(ctx context.Context, o probe.Options, report, status io.W
 }
 
 // takeDump puts a new dump in Input, and returns the change that saves it at path, if one is needed.
-func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]files.Change, error) {
-	if name, _ := probe.NameOf(o.Binary); name != "" && name != r.Provider {
+func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]files.Edit, error) {
+	if name, _ := providerfile.Parse(o.Binary); name != "" && name != r.Provider {
 		return nil, fmt.Errorf("%s is the provider %q, but this repo's is %q: check the path, or set `provider` in %s",
 			o.Binary, name, r.Provider, SettingsFile)
 	}
@@ -68,7 +69,7 @@ func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]fi
 	if err != nil {
 		return nil, err
 	}
-	change := files.Change{Path: filepath.FromSlash(path)}
+	change := files.Edit{Path: filepath.FromSlash(path)}
 	if change.Old, err = files.ReadIfAny(change.Path, dump.MaxSize); err != nil {
 		return nil, err
 	}
@@ -86,5 +87,5 @@ func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]fi
 	if change.Old != nil && output.Matches(path, change.New, change.Old) {
 		return nil, nil
 	}
-	return []files.Change{change}, nil
+	return []files.Edit{change}, nil
 }

@@ -20,7 +20,7 @@ import (
 // Plan is what would bring the repo up to date.
 type Plan struct {
 	// Changes are the removals, then the writes, then the lock.
-	Changes []files.Change
+	Changes []files.Edit
 	Report  *gen.Report
 
 	output string
@@ -54,17 +54,17 @@ func (r *Repo) Plan() (*Plan, error) {
 		case len(saved) > 0 && !output.Owns(f.Name, saved):
 			return nil, fmt.Errorf("%s is in the way, and tfadapt did not write it: move it or delete it", path)
 		default:
-			p.Changes = append(p.Changes, files.Change{Path: path, Old: saved, New: f.Data})
+			p.Changes = append(p.Changes, files.Edit{Path: path, Old: saved, New: f.Data})
 		}
 	}
 	if saved := r.Input.Lock.Data; saved == nil || !output.Matches(LockFile, out.Lock, saved) {
-		p.Changes = append(p.Changes, files.Change{Path: LockFile, Old: saved, New: out.Lock})
+		p.Changes = append(p.Changes, files.Edit{Path: LockFile, Old: saved, New: out.Lock})
 	}
 	return p, nil
 }
 
 // orphans finds the files in the output folder that an earlier run wrote and this one would not.
-func orphans(folder string, wanted []gen.File) (changes []files.Change, err error) {
+func orphans(folder string, wanted []gen.File) (changes []files.Edit, err error) {
 	root := os.DirFS(folder)
 	err = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -82,7 +82,7 @@ func orphans(folder string, wanted []gen.File) (changes []files.Change, err erro
 		path := filepath.Join(folder, filepath.FromSlash(name))
 		saved, err := files.Read(path, dump.MaxSize)
 		if err == nil && (files.Staged(name) || output.Owns(name, saved)) {
-			changes = append(changes, files.Change{Path: path, Old: saved})
+			changes = append(changes, files.Edit{Path: path, Old: saved})
 		}
 		return nil // What cannot be read is not ours.
 	})
@@ -100,7 +100,7 @@ func foreign(root fs.FS, dir string) bool {
 // Apply makes the plan's changes, all or none, and says what it did.
 func (p *Plan) Apply(ctx context.Context, w io.Writer) error {
 	// A killed run's staged file may have the name that this one is about to use.
-	changes := slices.DeleteFunc(slices.Clone(p.Changes), func(c files.Change) bool {
+	changes := slices.DeleteFunc(slices.Clone(p.Changes), func(c files.Edit) bool {
 		return files.Staged(c.Path) && os.Remove(c.Path) == nil
 	})
 	if err := files.Apply(ctx, changes); err != nil {

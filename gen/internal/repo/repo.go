@@ -17,6 +17,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
 
@@ -56,6 +57,10 @@ func Open() (*Repo, error) {
 		Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output,
 		Input: gen.Input{Settings: file, Lock: gen.File{Name: LockFile}},
 	}
+	if name := r.outputOverDump(); name != "" {
+		return nil, s.Errorf([]string{"dump"}, "%s is also where the generated %s goes, which would overwrite it; "+
+			"rename the dump, or change `output`", r.Dump, name)
+	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		r.Input.Progress = progress(os.Stderr)
 	}
@@ -64,6 +69,16 @@ func Open() (*Repo, error) {
 	}
 	r.Input.ImportPath, err = importPath(filepath.FromSlash(r.Output))
 	return r, err
+}
+
+// outputOverDump returns the name of the generated file that is the dump's file too, if any.
+func (r *Repo) outputOverDump() string {
+	for _, name := range output.DataFiles {
+		if files.Same(filepath.Join(filepath.FromSlash(r.Output), name), filepath.FromSlash(r.Dump)) {
+			return name
+		}
+	}
+	return ""
 }
 
 // ReadFile reads one of the generator's inputs.

@@ -50,6 +50,9 @@ func Compare(before, after *lock.Lock, providerToken string) []Change {
 		{before.Functions, after.Functions}, {before.Actions, after.Actions},
 	} {
 		for name, was := range section[0] {
+			if strings.HasPrefix(name, lock.RetiredPrefix) {
+				continue
+			}
 			if is, kept := section[1][name]; kept {
 				c.entry(is.Token, was, is)
 			} else {
@@ -59,7 +62,8 @@ func Compare(before, after *lock.Lock, providerToken string) []Change {
 		}
 		for name, is := range section[1] {
 			// A new action is reported once, as its function.
-			if _, known := section[0][name]; !known && !strings.HasPrefix(name, lock.ActionPrefix) {
+			_, known := section[0][name]
+			if !known && !strings.HasPrefix(name, lock.ActionPrefix) && !strings.HasPrefix(name, lock.RetiredPrefix) {
 				c.token = is.Token
 				c.add(Added, "", "")
 			}
@@ -119,6 +123,7 @@ func (c *comparison) entry(token string, was, is lock.Entry) {
 	seen := map[string]bool{}
 	for i := 0; i < len(c.queue); i++ {
 		p := c.queue[i]
+		p.was = underNewNames(p.was, p.is)
 		c.members(p)
 		for _, name := range slices.Sorted(maps.Keys(p.is)) {
 			a, b := p.was[name], p.is[name]
@@ -132,6 +137,25 @@ func (c *comparison) entry(token string, was, is lock.Entry) {
 			}
 		}
 	}
+}
+
+// underNewNames returns was with each property that only Terraform has renamed under its new Terraform name.
+// Users see no change in those.
+func underNewNames(was, is lock.Properties) lock.Properties {
+	added := map[string]string{}
+	for name, p := range is {
+		if _, known := was[name]; !known {
+			added[p.Name] = name
+		}
+	}
+	renamed := make(lock.Properties, len(was))
+	for name, p := range was {
+		if _, kept := is[name]; !kept && added[p.Name] != "" {
+			name = added[p.Name]
+		}
+		renamed[name] = p
+	}
+	return renamed
 }
 
 func isInput(p lock.Property) bool { return p.Is(lock.Required) || p.Is(lock.Optional) }

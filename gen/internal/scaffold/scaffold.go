@@ -24,6 +24,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/repo"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
+	"github.com/tfadapt/tfadapt/internal/providerfile"
 	"github.com/tfadapt/tfadapt/templates"
 )
 
@@ -51,7 +52,7 @@ func Init(ctx context.Context, o Options, status io.Writer) error {
 	if err := module.CheckImportPath(o.Module); err != nil {
 		return fmt.Errorf("--module: %w; give a Go module path such as github.com/you/pulumi-%s", err, o.Name)
 	}
-	f := fields{Name: o.Name, Provider: o.Name, Module: o.Module, Dump: repo.DumpFile, Variable: probe.Variable(o.Name)}
+	f := fields{Name: o.Name, Provider: o.Name, Module: o.Module, Dump: repo.DumpFile, Variable: providerfile.Variable(o.Name)}
 	schema, err := o.dump(ctx, &f)
 	if err != nil {
 		return err
@@ -82,7 +83,7 @@ func Init(ctx context.Context, o Options, status io.Writer) error {
 // dump returns the repo's dump, and settles the provider's name and the dump's.
 func (o Options) dump(ctx context.Context, f *fields) ([]byte, error) {
 	if o.Schema == "" {
-		stated, _ := probe.NameOf(o.Probe.Binary)
+		stated, _ := providerfile.Parse(o.Probe.Binary)
 		f.Provider = cmp.Or(o.Provider, stated, o.Name)
 		p, err := probe.Dump(ctx, o.Probe, f.Provider)
 		if err != nil {
@@ -130,12 +131,12 @@ func scalar(s string) (string, error) {
 }
 
 func write(ctx context.Context, dir string, contents map[string][]byte, status io.Writer) error {
-	var changes []files.Change
+	var changes []files.Edit
 	var taken, kept []string
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		if _, err := os.Lstat(path); err != nil {
-			changes = append(changes, files.Change{Path: path, New: contents[name]})
+			changes = append(changes, files.Edit{Path: path, New: contents[name]})
 		} else if slices.Contains(optional, name) || strings.HasPrefix(name, repo.DumpFile) && holds(path, contents[name]) {
 			kept = append(kept, name)
 		} else {

@@ -82,9 +82,9 @@ func launch(ctx context.Context, path string, o Options) (Client, error) {
 		return nil, p.startFailure(ctx, err)
 	}
 	return &remote{
-		conn:  connection.(*plugin.GRPCClient).Conn,
-		info:  Info{Origin: path, Version: version, Protocol: host.NegotiatedVersion()},
-		death: p.death,
+		conn:      connection.(*plugin.GRPCClient).Conn,
+		info:      Info{Origin: path, Version: version, Protocol: host.NegotiatedVersion()},
+		exitError: p.exitError,
 		close: sync.OnceFunc(func() {
 			// go-plugin would wait without end for a frozen provider to answer its shutdown call.
 			defer time.AfterFunc(exitGrace, p.child.Kill).Stop()

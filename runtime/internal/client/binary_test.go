@@ -173,6 +173,8 @@ func TestDiscover(t *testing.T) {
 	}
 }
 
+const filePrefix = "terraform-provider-"
+
 func TestFindIn(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"awscc_v1.0.0", "aws_v6.0.0", "aws_6.0.0_linux_amd64.zip"} {

@@ -12,9 +12,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-)
 
-const filePrefix = "terraform-provider-"
+	"github.com/tfadapt/tfadapt/internal/providerfile"
+)
 
 // Discover is the Source of a plugin that names none. It takes the provider's entry in TF_REATTACH_PROVIDERS, else the
 // binary at TFADAPT_<PACKAGE>_BINARY, else terraform-provider-<name> beside this executable, with or without a version.
@@ -22,7 +22,7 @@ func Discover(ctx context.Context, o Options) (Client, error) {
 	if c, err := reattach(ctx, o.Name); c != nil || err != nil {
 		return c, err
 	}
-	variable := "TFADAPT_" + EnvName(cmp.Or(o.Package, o.Name)) + "_BINARY"
+	variable := providerfile.Variable(cmp.Or(o.Package, o.Name))
 	if path := os.Getenv(variable); path != "" {
 		c, err := Binary(path)(ctx, o)
 		if err != nil {
@@ -51,31 +51,25 @@ func findIn(dir, name string) (string, error) {
 	}
 	var found []string
 	for _, e := range entries {
-		if isNamed(e.Name(), name) && !e.IsDir() {
+		if stated, _ := providerfile.Parse(e.Name()); stated == name && !e.IsDir() {
 			found = append(found, e.Name())
 		}
 	}
 	// Among several, pass over the likes of archives and checksums.
-	if narrowed := slices.DeleteFunc(slices.Clone(found), func(file string) bool {
-		stated, _ := splitFileName(file)
+	runnable := slices.DeleteFunc(slices.Clone(found), func(file string) bool {
 		_, err := executable(filepath.Join(dir, file))
-		return stated != name || err != nil
-	}); len(narrowed) > 0 {
-		found = narrowed
+		return err != nil
+	})
+	if len(runnable) > 0 {
+		found = runnable
 	}
 	switch len(found) {
 	case 0:
-		return "", fmt.Errorf("the Terraform provider is missing: put %s%s in %s", filePrefix, name, dir)
+		return "", fmt.Errorf("the Terraform provider is missing: put %s in %s", providerfile.Name(name, ""), dir)
 	case 1:
 		return filepath.Join(dir, found[0]), nil
 	}
 	return "", fmt.Errorf("%s holds several Terraform providers (%s): keep one", dir, strings.Join(found, ", "))
-}
-
-// isNamed reports whether a file has the provider's name, and not a longer one such as awscc for aws.
-func isNamed(file, name string) bool {
-	rest, found := strings.CutPrefix(file, filePrefix+name)
-	return found && (rest == "" || rest[0] == '_' || rest[0] == '.')
 }
 
 // executable returns the absolute path of a provider's binary, or says why that cannot be run.
@@ -102,19 +96,9 @@ func executable(path string) (string, error) {
 
 // parseFileName reads a provider's name and version from its file's name, or from that of the file it links to.
 func parseFileName(path string) (name, version string) {
-	name, version = splitFileName(filepath.Base(path))
+	name, version = providerfile.Parse(path)
 	if target, err := filepath.EvalSymlinks(path); version == "" && err == nil {
-		_, version = splitFileName(filepath.Base(target))
-	}
-	return name, version
-}
-
-// splitFileName takes apart a name such as terraform-provider-random_v3.9.0_x5.exe.
-func splitFileName(file string) (name, version string) {
-	name, rest, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(file, filePrefix), ".exe"), "_")
-	version, _, _ = strings.Cut(strings.TrimPrefix(rest, "v"), "_")
-	if version == "" || version[0] < '0' || version[0] > '9' {
-		version = ""
+		_, version = providerfile.Parse(target)
 	}
 	return name, version
 }

@@ -119,7 +119,8 @@ func guardedStream[S, T any](
 			events, err := open(ctx, server)
 			if events != nil {
 				for event := range events {
-					if wanted = yield(event); !wanted {
+					wanted = yield(event)
+					if !wanted {
 						break
 					}
 				}
@@ -144,14 +145,16 @@ var stdLog struct {
 func divertLog(l logger, everyLine bool) (restore func()) {
 	stdLog.Lock()
 	defer stdLog.Unlock()
-	if stdLog.open++; stdLog.open == 1 {
+	stdLog.open++
+	if stdLog.open == 1 {
 		stdLog.previous = log.Writer()
 	}
 	log.SetOutput(divertedLog{l, everyLine, stdLog.previous})
 	return sync.OnceFunc(func() {
 		stdLog.Lock()
 		defer stdLog.Unlock()
-		if stdLog.open--; stdLog.open == 0 {
+		stdLog.open--
+		if stdLog.open == 0 {
 			log.SetOutput(stdLog.previous)
 		}
 	})

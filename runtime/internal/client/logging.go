@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
+
+	"github.com/tfadapt/tfadapt/internal/providerfile"
 )
 
 // logger passes on a provider's lines at or above one level.
@@ -41,7 +43,7 @@ func (l logger) environ(base []string, names ...string) []string {
 	}
 	keys := []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_MUX", "TF_LOG_SDK_HELPER_SCHEMA"}
 	for _, name := range append(names, "provider") {
-		keys = append(keys, "TF_LOG_PROVIDER_"+EnvName(name))
+		keys = append(keys, "TF_LOG_PROVIDER_"+providerfile.EnvName(name))
 	}
 	level := strings.ToUpper(l.level.String())
 	var ours []string
@@ -54,9 +56,6 @@ func (l logger) environ(base []string, names ...string) []string {
 	}
 	return slices.Concat(ours, base, []string{"TF_LOG=" + level})
 }
-
-// EnvName spells a name as it stands in an environment variable.
-func EnvName(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) }
 
 func (l logger) print(level hclog.Level, line []byte) {
 	switch {

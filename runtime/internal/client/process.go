@@ -24,24 +24,24 @@ type process struct {
 
 	child *child.Process
 	// detach stops the starting context from killing the child. It is false if that has happened.
-	detach   func() bool
-	greeting io.ReadCloser
+	detach    func() bool
+	handshake io.ReadCloser
 }
 
 func (p *process) start(ctx context.Context) (err error) {
-	greeting, greet := io.Pipe()
-	greeted := false
+	handshake, handshakeWriter := io.Pipe()
+	pastFirstLine := false
 	stderr := p.output.writer(p.output.add)
 	stdout := p.output.writer(func(line []byte) {
-		if !greeted {
-			greeted = true
+		if !pastFirstLine {
+			pastFirstLine = true
 			// The socket is noted here, so that it is removed even if go-plugin refuses the handshake.
 			fields := strings.Split(string(line), "|")
 			isHandshake := len(fields) > 3
 			if isHandshake {
 				p.socket = fields[3]
 			}
-			_, _ = fmt.Fprintf(greet, "%s\n", line)
+			_, _ = fmt.Fprintf(handshakeWriter, "%s\n", line)
 			if isHandshake {
 				return
 			}
@@ -53,10 +53,11 @@ func (p *process) start(ctx context.Context) (err error) {
 	if p.child, err = child.Start(cmd); err != nil {
 		return err
 	}
-	p.greeting, p.detach = greeting, context.AfterFunc(ctx, p.child.Kill)
+	p.handshake = handshake
+	p.detach = context.AfterFunc(ctx, p.child.Kill)
 	go func() {
 		<-p.child.Done()
-		_ = greet.Close()
+		_ = handshakeWriter.Close()
 	}()
 	return nil
 }
@@ -82,7 +83,7 @@ func (p *process) startFailure(ctx context.Context, err error) error {
 		p.path, cause, p.child.Status(), p.output.last())
 }
 
-func (p *process) death() error {
+func (p *process) exitError() error {
 	if !p.child.Exits(exitGrace) {
 		return nil
 	}
@@ -93,7 +94,7 @@ func (p *process) Start(context.Context) error     { return nil }
 func (p *process) Wait(context.Context) error      { <-p.child.Done(); return nil }
 func (p *process) Kill(context.Context) error      { p.child.Kill(); return nil }
 func (p *process) Diagnose(context.Context) string { return "" }
-func (p *process) Stdout() io.ReadCloser           { return p.greeting }
+func (p *process) Stdout() io.ReadCloser           { return p.handshake }
 func (p *process) Stderr() io.ReadCloser           { return io.NopCloser(strings.NewReader("")) }
 func (p *process) Name() string                    { return p.path }
 func (p *process) ID() string                      { return p.path }

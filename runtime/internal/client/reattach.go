@@ -52,5 +52,5 @@ func reattach(ctx context.Context, name string) (Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &remote{conn: conn, info: info, death: func() error { return nil }, close: func() { _ = conn.Close() }}, nil
+	return &remote{conn: conn, info: info, exitError: func() error { return nil }, close: func() { _ = conn.Close() }}, nil
 }

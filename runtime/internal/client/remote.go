@@ -36,9 +36,9 @@ func dialOptions() []grpc.DialOption {
 type remote struct {
 	conn *grpc.ClientConn
 	info Info
-	// death explains a lost connection, or returns nil if it cannot.
-	death func() error
-	close func()
+	// exitError explains a lost connection, or returns nil if it cannot.
+	exitError func() error
+	close     func()
 	// connected is set by the first reply, and lost by a call that found the connection broken.
 	connected, lost atomic.Bool
 }
@@ -125,7 +125,7 @@ func (c *remote) explain(ctx context.Context, method string, err error) error {
 		return fmt.Errorf("%s: a message to or from the provider is too large: %s", method, s.Message())
 	case codes.Unavailable:
 		c.lost.Store(true)
-		if err := c.death(); err != nil {
+		if err := c.exitError(); err != nil {
 			return lostError{fmt.Errorf("%s: %w", method, err)}
 		}
 		return lostError{fmt.Errorf("%s: lost the connection to the provider (%s): %s", method, c.info.Origin, s.Message())}

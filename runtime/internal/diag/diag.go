@@ -1,4 +1,4 @@
-// Package diag turns a provider's diagnostics into errors and warnings, and keeps secrets out of both.
+// Package diag turns a provider's diagnostics into errors, and sends warnings to whoever began the operation.
 package diag
 
 import (
@@ -12,16 +12,24 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Problem is one thing wrong, at a Pulumi property path that may be empty.
+// Problem is one thing wrong, at a path that may be empty. Only a provider's has a Detail.
 type Problem struct {
-	Path, Reason string
+	Path, Reason, Detail string
+}
+
+// Message returns the problem without its path.
+func (p Problem) Message() string {
+	if p.Detail == "" || p.Detail == p.Reason {
+		return p.Reason
+	}
+	return strings.TrimSuffix(p.Reason, ".") + ": " + p.Detail
 }
 
 func (p Problem) String() string {
 	if p.Path == "" {
-		return p.Reason
+		return p.Message()
 	}
-	return p.Path + ": " + p.Reason
+	return p.Path + ": " + p.Message()
 }
 
 // Problems is an error made of one or more problems.
@@ -46,22 +54,34 @@ func (ps Problems) Err() error {
 	return ps
 }
 
-// Report sends a provider's warnings to the scope and returns its errors. Paths are those of v, of type t.
+// Report sends a provider's warnings to the context's sink and returns its errors. Paths are those of v, of type t.
 func Report(ctx context.Context, diagnostics []*tfprotov6.Diagnostic, v value.Value, t *adapter.Type) error {
 	var problems Problems
 	for _, d := range diagnostics {
 		if d == nil {
 			continue
 		}
-		problem := Problem{Path: path.Locate(d.Attribute, v, t).Path.String(), Reason: strings.TrimSpace(d.Summary)}
-		if detail := strings.TrimSpace(d.Detail); detail != "" && detail != problem.Reason {
-			problem.Reason = strings.TrimSuffix(problem.Reason, ".") + ": " + detail
+		problem := Problem{
+			Path:   path.Locate(d.Attribute, v, t).Path.String(),
+			Reason: strings.TrimSpace(d.Summary),
+			Detail: strings.TrimSpace(d.Detail),
 		}
 		if d.Severity == tfprotov6.DiagnosticSeverityWarning {
-			Warn(ctx, problem.String())
+			Send(ctx, Warning, problem)
 		} else {
 			problems = append(problems, problem)
 		}
 	}
 	return problems.Err()
+}
+
+// Checker collects problems at the places that a walk has reached.
+type Checker struct {
+	path.Walker
+	Problems Problems
+}
+
+// Fail notes a problem at the present place.
+func (c *Checker) Fail(reason string) {
+	c.Problems = append(c.Problems, Problem{Path: c.Path().String(), Reason: reason})
 }

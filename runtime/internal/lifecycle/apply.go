@@ -9,33 +9,130 @@ import (
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/ignore"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
-	"github.com/tfadapt/tfadapt/runtime/internal/plan"
+	"github.com/tfadapt/tfadapt/runtime/internal/objchange"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
+	"github.com/tfadapt/tfadapt/runtime/internal/timeouts"
+	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Apply calls ApplyResourceChange for a create, an update or a destroy. With an error, the instance is what the
-// provider says is left; it is null if the provider did not say, and the prior state then stands.
-func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link.Instance, error) {
+// ErrUnknownInputs refuses to apply a plan that was only good for a preview.
+var ErrUnknownInputs = errors.New("the configuration holds unknown values; plan again once they are known")
+
+// Apply carries out the plan of a create or an update.
+//
+// Even with an error, the result is what exists afterwards: what the provider returned, or else the prior object.
+func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan, limit timeouts.Limit) (link.Instance, error) {
+	creating := p.Prior.Value.IsNull()
+	var applied link.Instance
+	var err error
+	switch {
+	case !p.Config.Known():
+		return p.Prior, ErrUnknownInputs
+	case creating:
+		applied, err = s.applyWithin(ctx, r, p, limit.On("create"))
+	case !p.NoOp():
+		applied, err = s.applyWithin(ctx, r, p, limit.On("update"))
+	}
+	if applied.Value.IsNull() {
+		applied = p.Prior
+	}
+	// An old secret may still stand there, after an ignored change or a failure half way.
+	applied.Value = s.secrets.Mark(applied.Value, r.Encoder, secrets.Sources{Inputs: p.Config, Earlier: p.Prior.Value})
+	// SDKv2 returns the planned state with an error, as if all had been applied.
+	applied.Unverified = err != nil
+	applied.Tainted = p.Prior.Tainted || creating && err != nil && !r.UpdateAfterFailedCreate
+	return applied, err
+}
+
+// applyWithin puts the timeout into the configuration, plans that, applies it, and takes the timeout out of the state
+// again. A resource with no place for the timeout gets a deadline.
+func (s *Session) applyWithin(ctx context.Context, r *adapter.Resource, p *Plan, limit timeouts.Timeout) (link.Instance, error) {
+	config := p.Config
+	timed, handedOver := limit.Into(config, r.Encoder)
+	if !value.Equal(timed, config) {
+		var err error
+		if p, err = s.Plan(ctx, r, p.Prior, timed, p.ignored.Except("timeouts")); err != nil {
+			return link.Instance{}, err
+		}
+	}
+	if p.Replace {
+		//nolint:staticcheck // Terraform's words.
+		return link.Instance{}, fmt.Errorf("Provider produced inconsistent final plan: %v now needs a replacement, "+
+			"where the diff showed an update. Nothing was changed; run the update again", p.RequiresReplace)
+	}
+	if handedOver {
+		applied, err := s.apply(ctx, r, p)
+		applied.Value = timeouts.Undo(applied.Value, config, r.Encoder)
+		return applied, err
+	}
+	if p.Legacy {
+		p.Planned.Private = limit.IntoPrivate(p.Planned.Private, true)
+	}
+	ctx, cancel := limit.Deadline(ctx)
+	defer cancel()
+	return s.apply(ctx, r, p)
+}
+
+// Destroy plans and applies the end of an object. With an error, the result is what is left of it.
+//
+// A failure does not count if the object is gone all the same. Terraform would find that out when it next reads, but a
+// caller that does not read would try the deletion for ever.
+func (s *Session) Destroy(ctx context.Context, r *adapter.Resource, object link.Instance, limit timeouts.Limit) (link.Instance, error) {
+	timedCtx, timed, cancel := limit.On("delete").IntoState(ctx, object, r.Encoder)
+	defer cancel()
+	var left link.Instance
+	p, failed := s.PlanDestroy(timedCtx, r, timed)
+	if failed == nil {
+		left, failed = s.apply(timedCtx, r, p)
+	}
+	if failed == nil {
+		return link.Instance{}, nil
+	}
+	if timedCtx.Err() == nil && s.isGone(timedCtx, r, object) {
+		diag.Warn(ctx, "the deletion failed, but the object is gone: "+failed.Error())
+		return link.Instance{}, nil
+	}
+	if left.Value.IsNull() {
+		left = object
+	}
+	left.Value = timeouts.Undo(left.Value, object.Value, r.Encoder)
+	left.Value = s.secrets.Mark(left.Value, r.Encoder, secrets.Sources{Before: object.Value})
+	left.Tainted = object.Tainted
+	left.Unverified = true
+	return left, failed
+}
+
+func (s *Session) isGone(ctx context.Context, r *adapter.Resource, object link.Instance) bool {
+	current, err := s.readResource(diag.Quiet(ctx), r, object)
+	return err == nil && current.Value.IsNull()
+}
+
+// apply calls ApplyResourceChange and judges the reply. With an error, the result is null if the provider did not say
+// what is left.
+func (s *Session) apply(ctx context.Context, r *adapter.Resource, p *Plan) (link.Instance, error) {
 	if ctx.Err() != nil {
 		return link.Instance{}, context.Cause(ctx)
 	}
 	t := r.Encoder
 	reply, err := s.applyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: r.Name, PriorState: encode(p.Prior.Value, t), PlannedState: encode(p.Planned.Value, t), Config: encode(p.Config, t),
-		PlannedPrivate: p.Planned.Private, PlannedIdentity: encodeIdentity(r, p.Planned.Identity), ProviderMeta: s.providerMeta(),
+		TypeName: r.Name, PriorState: s.encode(p.Prior.Value, t), PlannedState: s.encode(p.Planned.Value, t), Config: s.encode(p.Config, t),
+		PlannedPrivate: p.Planned.Private, PlannedIdentity: s.encodeIdentity(r, p.Planned.Identity), ProviderMeta: s.providerMeta(),
 	})
 	if err != nil {
 		return link.Instance{}, err
 	}
 
-	applied := link.Instance{Private: reply.Private, Identity: decodeIdentity(ctx, r, reply.NewIdentity)}
-	newState, unreadable := decode(ctx, reply.NewState, t)
-	var unknowns diag.Problems
-	applied.Value, unknowns = plan.Unknowns(newState, t)
+	applied := link.Instance{Private: reply.Private, Identity: s.decodeIdentity(ctx, r, reply.NewIdentity)}
+	newState, unreadable := s.decode(reply.NewState, t)
+	unknowns := objchange.AssertWhollyKnown(newState, t)
+	applied.Value = objchange.UnknownAsNull(newState)
 	if err := diag.Report(ctx, reply.Diagnostics, p.Config, t); err != nil {
 		return applied, errors.Join(context.Cause(ctx), err)
 	}
-	switch destroying := p.Planned.Value.IsNull(); {
+	destroying := p.Planned.Value.IsNull()
+	switch {
 	case unreadable != nil:
 		return applied, unreadable
 	case len(unknowns) > 0:
@@ -47,8 +144,8 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 	case destroying || reply.UnsafeToUseLegacyTypeSystem: //nolint:staticcheck // Deprecated for providers to set, not for hosts.
 		return applied, nil
 	}
-	compared := p.ignored.Into(plan.IntoPlan, applied.Value, p.Planned.Value, t)
-	if problems := plan.InconsistentResult(p.Planned.Value, compared, t); len(problems) > 0 {
+	compared := p.ignored.Into(ignore.Plan, applied.Value, p.Planned.Value, t)
+	if problems := objchange.AssertObjectCompatible(p.Planned.Value, compared, t); len(problems) > 0 {
 		return applied, providerBug("inconsistent result after apply", problems)
 	}
 	return applied, nil

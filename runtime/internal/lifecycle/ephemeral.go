@@ -40,12 +40,12 @@ func (s *Session) open(ctx context.Context, f *adapter.Function, args value.Valu
 	defer c.release()
 	c.keepAlive()
 	reply, err := c.OpenEphemeralResource(ctx, &tfprotov6.OpenEphemeralResourceRequest{
-		TypeName: f.Name, Config: encode(args, f.Encoder), ClientCapabilities: &tfprotov6.OpenEphemeralResourceClientCapabilities{},
+		TypeName: f.Name, Config: s.encode(args, f.Encoder), ClientCapabilities: &tfprotov6.OpenEphemeralResourceClientCapabilities{},
 	})
 	if err != nil {
 		return value.Value{}, err
 	}
-	result, unreadable := decode(ctx, reply.Result, f.Encoder)
+	result, unreadable := s.decode(reply.Result, f.Encoder)
 	if err := diag.Report(ctx, reply.Diagnostics, args, f.Encoder); err != nil {
 		return value.Value{}, err
 	}
@@ -79,7 +79,8 @@ func (s *Session) hold(life context.Context, f *adapter.Function, private []byte
 			}
 			break
 		}
-		private, renewAt = reply.Private, reply.RenewAt
+		private = reply.Private
+		renewAt = reply.RenewAt
 	}
 	<-life.Done()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(life), closeTimeout)

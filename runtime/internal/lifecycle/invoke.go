@@ -9,7 +9,8 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
-	"github.com/tfadapt/tfadapt/runtime/internal/plan"
+	"github.com/tfadapt/tfadapt/runtime/internal/objchange"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 	"github.com/tfadapt/tfadapt/runtime/internal/types"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
@@ -28,7 +29,7 @@ func ResultType(f *adapter.Function) *adapter.Type {
 
 // ValidateCall has the provider check a function's prepared arguments.
 func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args value.Value) error {
-	config := encode(args, f.Encoder)
+	config := s.encode(args, f.Encoder)
 	switch f.Kind {
 	case adapter.DataSource:
 		return s.matching(ctx, dataSource, f.Name, f.Encoder, func() error {
@@ -81,22 +82,22 @@ func (s *Session) Invoke(ctx context.Context, f *adapter.Function, args value.Va
 	if result.IsNull() && f.Kind != adapter.ProviderFunction {
 		return result, providerBug("null object", diag.Problems{{Reason: f.Name + " returned nothing"}})
 	}
-	if _, unknowns := plan.Unknowns(result, ResultType(f)); len(unknowns) > 0 {
+	if unknowns := objchange.AssertWhollyKnown(result, ResultType(f)); len(unknowns) > 0 {
 		return result, providerBug("invalid object", unknowns)
 	}
+	switch {
+	case f.Kind == adapter.DataSource:
+		return s.secrets.Mark(result, f.Encoder, secrets.Sources{Inputs: args}), nil
 	// A function's result is made from all of its arguments; an ephemeral one must not be saved in the clear.
-	if f.Kind == adapter.Ephemeral || f.Kind == adapter.ProviderFunction && args.HasSecret() {
-		return result.Each(func(_ int, v value.Value) value.Value { v.Secret = true; return v }), nil
-	}
-	if f.Kind == adapter.DataSource {
-		result = plan.WithEchoesHidden(plan.WithSecretsOf(result, args, f.Encoder), args)
+	case f.Kind == adapter.Ephemeral || args.HasSecret():
+		return s.secrets.MarkAll(result), nil
 	}
 	return result, nil
 }
 
 func (s *Session) readDataSource(ctx context.Context, f *adapter.Function, args value.Value) (value.Value, error) {
 	reply, err := call(ctx, s, client.Client.ReadDataSource, &tfprotov6.ReadDataSourceRequest{
-		TypeName: f.Name, Config: encode(args, f.Encoder), ProviderMeta: s.providerMeta(),
+		TypeName: f.Name, Config: s.encode(args, f.Encoder), ProviderMeta: s.providerMeta(),
 		ClientCapabilities: &tfprotov6.ReadDataSourceClientCapabilities{},
 	})
 	if err != nil {
@@ -105,22 +106,26 @@ func (s *Session) readDataSource(ctx context.Context, f *adapter.Function, args 
 	if reply.Deferred != nil {
 		return value.Value{}, errDeferred
 	}
-	result, err := decode(ctx, reply.State, f.Encoder)
+	result, err := s.decode(reply.State, f.Encoder)
 	return result, errors.Join(diag.Report(ctx, reply.Diagnostics, args, f.Encoder), err)
 }
 
 func (s *Session) callFunction(ctx context.Context, f *adapter.Function, args value.Value) (value.Value, error) {
 	request := &tfprotov6.CallFunctionRequest{Name: f.Name}
+	s.secrets.Remember(args) // The elements of a secret list are sent one by one.
 	var properties []string
 	for n, name := range f.Parameters {
 		i := types.Index(f.Encoder, name)
-		field, values := &f.Encoder.Fields[i], args.Elems[i:i+1]
+		field := &f.Encoder.Fields[i]
 		t := field.Type
+		values := args.Elems[i : i+1]
 		if f.Variadic && n == len(f.Parameters)-1 {
-			t, values = t.Elem, args.Elems[i].Elems
+			t = t.Elem
+			values = args.Elems[i].Elems
 		}
 		for _, v := range values {
-			request.Arguments, properties = append(request.Arguments, encode(v, t)), append(properties, field.Pulumi)
+			request.Arguments = append(request.Arguments, s.encode(v, t))
+			properties = append(properties, field.Pulumi)
 		}
 	}
 	reply, err := query(ctx, s, client.Client.CallFunction, request)
@@ -135,14 +140,14 @@ func (s *Session) callFunction(ctx context.Context, f *adapter.Function, args va
 		return value.Value{}, diag.Problems{problem}
 	}
 	if !f.Boxed {
-		return decode(ctx, reply.Result, f.Result)
+		return s.decode(reply.Result, f.Result)
 	}
-	result, err := decode(ctx, reply.Result, f.Result.Fields[0].Type)
+	result, err := s.decode(reply.Result, f.Result.Fields[0].Type)
 	return value.Value{Kind: value.Object, Elems: []value.Value{result}}, err
 }
 
 func (s *Session) act(ctx context.Context, f *adapter.Function, args value.Value, preview bool) error {
-	config := encode(args, f.Encoder)
+	config := s.encode(args, f.Encoder)
 	planned, err := call(ctx, s, client.Client.PlanAction, &tfprotov6.PlanActionRequest{ActionType: f.Name, Config: config})
 	if err == nil {
 		err = diag.Report(ctx, planned.Diagnostics, args, f.Encoder)
@@ -162,7 +167,7 @@ func (s *Session) act(ctx context.Context, f *adapter.Function, args value.Value
 	for event := range stream.Events {
 		switch event := event.Type.(type) {
 		case tfprotov6.ProgressInvokeActionEventType:
-			diag.From(ctx).Say(diag.Progress, event.Message)
+			diag.Inform(ctx, event.Message)
 		case tfprotov6.CompletedInvokeActionEventType:
 			return diag.Report(ctx, event.Diagnostics, args, f.Encoder)
 		}

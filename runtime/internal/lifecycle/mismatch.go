@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/tfadapt/tfadapt/internal/providerfile"
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
@@ -116,10 +118,8 @@ func (s *Session) matching(ctx context.Context, of subject, name string, t *adap
 	if live == nil {
 		return err
 	}
-	schema, what := of(live, name), name
-	if name == "" {
-		what = "configuration"
-	}
+	schema := of(live, name)
+	what := cmp.Or(name, "configuration")
 	if schema == nil {
 		return s.mismatch("it has no " + what)
 	}
@@ -135,9 +135,8 @@ func (s *Session) matching(ctx context.Context, of subject, name string, t *adap
 
 // compareTypes says how the provider's object type differs from ours, or nothing.
 func compareTypes(theirsJSON, oursJSON []byte) string {
-	theirs, _ := value.ParseJSON(theirsJSON)
-	ours, _ := value.ParseJSON(oursJSON)
-	theirs, ours = theirs.At(1), ours.At(1)
+	theirs := attributeTypes(theirsJSON)
+	ours := attributeTypes(oursJSON)
 	for _, name := range theirs.Keys {
 		if ours.Find(name) < 0 {
 			return fmt.Sprintf("has %q, which the adapters lack", name)
@@ -154,8 +153,17 @@ func compareTypes(theirsJSON, oursJSON []byte) string {
 	return ""
 }
 
+// attributeTypes takes the notation of an object type, ["object", {...}].
+func attributeTypes(objectType []byte) value.Value {
+	tree, err := value.ParseJSON(objectType)
+	if err != nil {
+		return value.Value{}
+	}
+	return tree.At(1)
+}
+
 func (s *Session) mismatch(difference string) error {
-	release := strings.TrimSpace("terraform-provider-" + s.pkg.Provider + " " + s.pkg.ProviderVersion)
+	release := strings.TrimSpace(providerfile.Name(s.pkg.Provider, "") + " " + s.pkg.ProviderVersion)
 	return fmt.Errorf("the provider (%s) does not match this plugin's adapters: %s. They were generated from %s; "+
 		"use that binary, or run `tfadapt dump` and `tfadapt generate` with this one", s.live.origin, difference, release)
 }

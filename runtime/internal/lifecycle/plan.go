@@ -10,46 +10,23 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/ignore"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
+	"github.com/tfadapt/tfadapt/runtime/internal/objchange"
 	"github.com/tfadapt/tfadapt/runtime/internal/path"
-	"github.com/tfadapt/tfadapt/runtime/internal/plan"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
+	"github.com/tfadapt/tfadapt/runtime/internal/tfconfig"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
-
-// Validate has the provider check a prepared configuration, which may hold unknowns.
-func (s *Session) Validate(ctx context.Context, r *adapter.Resource, config value.Value) error {
-	err := s.validate(ctx, r, config)
-	if err == nil {
-		return nil
-	}
-	typed, guessed := plan.TypeUnknowns(config, value.Value{}, r.Encoder)
-	if guessed && s.validate(ctx, r, typed) == nil {
-		return nil
-	}
-	return err
-}
-
-func (s *Session) validate(ctx context.Context, r *adapter.Resource, config value.Value) error {
-	return s.matching(ctx, managed, r.Name, r.Encoder, func() error {
-		reply, err := query(ctx, s, client.Client.ValidateResourceConfig, &tfprotov6.ValidateResourceConfigRequest{
-			TypeName: r.Name, Config: encode(config, r.Encoder),
-			ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
-		})
-		if err != nil {
-			return err
-		}
-		return diag.Report(ctx, reply.Diagnostics, config, r.Encoder)
-	})
-}
 
 // Plan is the provider's answer to a change.
 type Plan struct {
 	link.Change
-	// Replacing are the properties that force a replacement. A path is empty where no property can be named.
-	Replacing []path.Path
+	// RequiresReplace are the paths that force a replacement. One is empty where no property can be named.
+	RequiresReplace []path.Path
 	// Shown is the planned state apart from ignored changes. It decides whether there is anything to do.
 	Shown   value.Value
-	ignored *plan.Ignored
+	ignored *ignore.Changes
 }
 
 // NoOp reports whether there is nothing to apply.
@@ -58,11 +35,10 @@ func (p *Plan) NoOp() bool { return !p.Replace && value.Equal(p.Prior.Value, p.S
 // Plan calls PlanResourceChange for a prepared configuration. A null prior plans a create.
 // The plan of a replacement is only for show: applying it would update in place.
 func (s *Session) Plan(
-	ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored *plan.Ignored,
+	ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored *ignore.Changes,
 ) (*Plan, error) {
 	t := r.Encoder
-	ignore := func(v value.Value, side plan.Side) value.Value { return ignored.Into(side, v, prior.Value, t) }
-	p := &Plan{Change: link.Change{Prior: prior, Config: ignore(config, plan.IntoConfig)}, ignored: ignored}
+	p := &Plan{Change: link.Change{Prior: prior, Config: ignored.Into(ignore.Config, config, prior.Value, t)}, ignored: ignored}
 	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change)
 	if err != nil {
 		requiresReplace, err = s.planWithTypedUnknowns(ctx, r, &p.Change, err)
@@ -73,8 +49,9 @@ func (s *Session) Plan(
 	if p.Planned.Value.IsNull() {
 		return nil, providerBug("invalid plan", diag.Problems{{Reason: "it planned no object"}})
 	}
+	p.Planned.Value = s.secrets.Mark(p.Planned.Value, t, secrets.Sources{Inputs: config, Earlier: prior.Value})
 	if !p.Legacy {
-		if problems := plan.InvalidPlan(prior.Value, p.Config, p.Planned.Value, t); len(problems) > 0 {
+		if problems := objchange.AssertPlanValid(prior.Value, p.Config, p.Planned.Value, t); len(problems) > 0 {
 			return nil, providerBug("invalid plan", problems)
 		}
 	}
@@ -82,24 +59,35 @@ func (s *Session) Plan(
 
 	// The plan gets the ignored values too. SDKv2 may have changed them, and a computed field that someone else
 	// changed would otherwise be put back.
-	p.Shown = ignore(p.Planned.Value, plan.IntoPlan)
+	p.Shown = ignored.Into(ignore.Plan, p.Planned.Value, prior.Value, t)
 	if p.Legacy {
 		p.Planned.Value = p.Shown
 	} else {
-		p.Planned.Value = ignore(p.Planned.Value, plan.IntoKnownPlan)
+		p.Planned.Value = ignored.Into(ignore.KnownPlan, p.Planned.Value, prior.Value, t)
 	}
-	// OpenTofu also replaces for a path that only one side has, even if it leads to a null there.
-	for _, attribute := range requiresReplace {
-		before, after := path.Locate(attribute, prior.Value, t), path.Locate(attribute, p.Shown, t)
-		if prior.Value.Present() && (after.WriteOnly || before.Missing != after.Missing || !value.Equal(before.Value, after.Value)) {
-			p.Replace, p.Replacing = true, append(p.Replacing, after.Path)
-		}
+	if prior.Value.Present() {
+		p.RequiresReplace = changedPaths(requiresReplace, prior.Value, p.Shown, t)
+		p.Replace = len(p.RequiresReplace) > 0
 	}
 	return p, nil
 }
 
+// changedPaths returns those of a provider's paths at which the plan has a change. As in OpenTofu, that includes one
+// that only one side has, even if it leads to a null there.
+func changedPaths(attributes []*tftypes.AttributePath, prior, planned value.Value, t *adapter.Type) []path.Path {
+	var changed []path.Path
+	for _, attribute := range attributes {
+		before := path.Locate(attribute, prior, t)
+		after := path.Locate(attribute, planned, t)
+		if after.WriteOnly || before.Missing != after.Missing || !value.Equal(before.Value, after.Value) {
+			changed = append(changed, after.Path)
+		}
+	}
+	return changed
+}
+
 // UntypedUnknownError is a failed plan of a configuration with an unknown inside a dynamic value. Terraform would know
-// that unknown's type and Pulumi does not, so the same plan may well succeed once the value is known.
+// that unknown's type and our callers do not, so the same plan may well succeed once the value is known.
 type UntypedUnknownError struct{ error }
 
 func (e UntypedUnknownError) Unwrap() error { return e.error }
@@ -108,7 +96,7 @@ func (e UntypedUnknownError) Unwrap() error { return e.error }
 func (s *Session) planWithTypedUnknowns(
 	ctx context.Context, r *adapter.Resource, c *link.Change, failed error,
 ) ([]*tftypes.AttributePath, error) {
-	typed, guessed := plan.TypeUnknowns(c.Config, c.Prior.Value, r.Encoder)
+	typed, guessed := tfconfig.TypeUnknowns(c.Config, c.Prior.Value, r.Encoder)
 	if !guessed || ctx.Err() != nil {
 		return nil, failed
 	}
@@ -123,25 +111,26 @@ func (s *Session) planWithTypedUnknowns(
 func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c *link.Change) ([]*tftypes.AttributePath, error) {
 	t := r.Encoder
 	request := &tfprotov6.PlanResourceChangeRequest{
-		TypeName: r.Name, PriorState: encode(c.Prior.Value, t), Config: encode(c.Config, t),
-		PriorPrivate: c.Prior.Private, PriorIdentity: encodeIdentity(r, c.Prior.Identity), ProviderMeta: s.providerMeta(),
+		TypeName: r.Name, PriorState: s.encode(c.Prior.Value, t), Config: s.encode(c.Config, t),
+		PriorPrivate: c.Prior.Private, PriorIdentity: s.encodeIdentity(r, c.Prior.Identity), ProviderMeta: s.providerMeta(),
 		ClientCapabilities: &tfprotov6.PlanResourceChangeClientCapabilities{},
 	}
-	if request.ProposedNewState = request.Config; c.Prior.Value.Present() || !c.Config.Known() {
-		request.ProposedNewState = encode(plan.Propose(c.Prior.Value, c.Config, t), t)
+	request.ProposedNewState = request.Config
+	if c.Prior.Value.Present() || !c.Config.Known() {
+		request.ProposedNewState = s.encode(objchange.ProposedNew(c.Prior.Value, c.Config, t), t)
 	}
 	reply, err := query(ctx, s, client.Client.PlanResourceChange, request)
 	if err != nil {
 		return nil, err
 	}
-	planned, err := decode(ctx, reply.PlannedState, t)
+	planned, err := s.decode(reply.PlannedState, t)
 	if failed := diag.Report(ctx, reply.Diagnostics, c.Config, t); failed != nil {
 		return nil, failed
 	}
 	if reply.Deferred != nil {
 		return nil, errDeferred
 	}
-	c.Planned = link.Instance{Value: planned, Private: reply.PlannedPrivate, Identity: decodeIdentity(ctx, r, reply.PlannedIdentity)}
+	c.Planned = link.Instance{Value: planned, Private: reply.PlannedPrivate, Identity: s.decodeIdentity(ctx, r, reply.PlannedIdentity)}
 	c.Legacy = reply.UnsafeToUseLegacyTypeSystem //nolint:staticcheck // Deprecated for providers to set, not for hosts.
 	return reply.RequiresReplace, err
 }

@@ -197,7 +197,7 @@ func (c *claim) stop() {
 	c.pool.stopIfAllOverdue(c.process)
 }
 
-// keepAlive has the process outlast its retirement, until the session ends.
+// keepAlive keeps a retired process running until the session ends.
 func (c *claim) keepAlive() {
 	c.pool.mu.Lock()
 	defer c.pool.mu.Unlock()

@@ -1,12 +1,13 @@
 // Package lifecycle calls a provider in Terraform's order of work: configure, upgrade, validate, plan, apply, read.
-// The plugin and typed Go callers both go through it. It knows nothing of Pulumi's messages.
+// It runs the maintainer's hooks, hands over timeouts, and marks the secrets of each value that it returns.
+//
+// It has two callers, the Pulumi server and the typed adapters, and knows nothing of either.
 package lifecycle
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
-	"github.com/tfadapt/tfadapt/runtime/internal/plan"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 	"github.com/tfadapt/tfadapt/runtime/internal/wire"
 )
@@ -28,6 +29,8 @@ const terraformVersion = "1.14.0"
 type Session struct {
 	pkg   *adapter.Package
 	hooks link.Hooks
+	// secrets sees each value that goes to the provider, comes from it, or passes through a hook.
+	secrets secrets.Keeper
 
 	pool   pool
 	live   liveSchema
@@ -41,9 +44,17 @@ type Session struct {
 	config    value.Value
 }
 
-// Start launches the provider in the background. A failure shows in the first call that needs it.
-func Start(pkg *adapter.Package, source client.Source, options client.Options, hooks link.Hooks) *Session {
-	s := &Session{pkg: pkg, hooks: hooks}
+// Start launches the provider in the background. A failure to launch shows in the first call that needs it.
+// The lines that go to options.Log are masked.
+func Start(pkg *adapter.Package, source client.Source, options client.Options, hooks []adapter.Hook) (*Session, error) {
+	bound, err := bind(hooks)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{pkg: pkg, hooks: bound}
+	if log := options.Log; log != nil {
+		options.Log = func(line string) { log(s.Mask(line)) }
+	}
 	options.Name = pkg.Provider
 	s.pool.launch = func(ctx context.Context) (client.Client, error) { return source(ctx, options) }
 	s.pool.prepare = s.prepareProcess
@@ -52,7 +63,7 @@ func Start(pkg *adapter.Package, source client.Source, options client.Options, h
 	s.pool.mu.Lock()
 	defer s.pool.mu.Unlock()
 	s.pool.start(primary, true)
-	return s
+	return s, nil
 }
 
 // prepareProcess takes a later process through the calls that the first has had.
@@ -88,118 +99,20 @@ func (s *Session) Close() {
 // ErrCancelled is the cause with which to cancel operations that the user has interrupted.
 var ErrCancelled = errors.New("the operation was cancelled")
 
-// Hooks returns a resource type's hooks.
-func (s *Session) Hooks(r *adapter.Resource) link.ResourceHooks { return s.hooks.Resources[r.Name] }
+// Mask returns text without any secret that the session has seen. All text that leaves the process goes through it.
+func (s *Session) Mask(text string) string { return s.secrets.Mask(text) }
 
-// Prepare turns inputs into the configuration that Terraform would send, with the maintainer's defaults, and makes
-// the checks that Terraform makes itself.
-func Prepare(ctx context.Context, inputs value.Value, t *adapter.Type) (value.Value, error) {
-	config, err := plan.WithDefaults(inputs, t, os.Getenv)
-	diag.From(ctx).Hide(config)
-	if err == nil {
-		err = plan.CheckConfig(config, t)
-	}
-	return plan.Complete(config, t), err
+// ExposesMirror reports whether a saved object has a computed copy, in the clear, of what is now a secret input or setting.
+func (s *Session) ExposesMirror(r *adapter.Resource, saved, inputs value.Value) bool {
+	return s.secrets.ExposesMirror(saved, inputs, r.Encoder)
 }
 
-// PrepareSaved is [Prepare] for inputs that have been validated, perhaps by an earlier release. It makes no checks.
-func PrepareSaved(ctx context.Context, inputs value.Value, t *adapter.Type) value.Value {
-	config, _ := plan.WithDefaults(inputs, t, os.Getenv) // A default that does not fit is null.
-	diag.From(ctx).Hide(config)
-	return plan.Complete(config, t)
-}
-
-// ValidateConfig checks the provider's own settings, which may hold unknowns, and returns them as it will get them.
-func (s *Session) ValidateConfig(ctx context.Context, inputs value.Value) (value.Value, error) {
-	t := s.pkg.Config
-	inputs, err := plan.WithDefaults(inputs, t, os.Getenv)
-	if err == nil && s.hooks.Configure != nil {
-		if !inputs.Known() {
-			return inputs, nil // The hook may supply what is missing, and cannot run on unknowns.
-		}
-		diag.From(ctx).Hide(inputs)
-		inputs, err = RunHook(ctx, "OnConfigure", s.hooks.Configure, inputs, t)
-		if err == nil {
-			inputs, err = plan.WithDefaults(inputs, t, os.Getenv) // The hook may have cleared a setting.
-		}
-	}
-	if err != nil {
-		return inputs, err
-	}
-	diag.From(ctx).Hide(inputs)
-	config := plan.Complete(inputs, t)
-	err = plan.CheckProviderConfig(inputs, t)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err != nil || value.Equal(config, s.validated) {
-		return config, err
-	}
-	err = s.matching(ctx, providerConfig, "", t, func() error {
-		reply, err := call(ctx, s, client.Client.ValidateProviderConfig, &tfprotov6.ValidateProviderConfigRequest{Config: encode(config, t)})
-		if err != nil {
-			return err
-		}
-		return diag.Report(ctx, reply.Diagnostics, config, t)
-	})
-	if err == nil {
-		s.validated = config
-	}
-	return config, err
-}
-
-// Configure validates and configures the provider.
-func (s *Session) Configure(ctx context.Context, inputs value.Value) error {
-	if !inputs.Known() {
-		return errors.New("the provider's configuration is not known yet")
-	}
-	config, err := s.ValidateConfig(ctx, inputs)
-	if err != nil {
-		return err
-	}
-	encoded := encode(config, s.pkg.Config)
-	reply, err := call(ctx, s, client.Client.ConfigureProvider, configureRequest(encoded))
-	if err != nil {
-		return err
-	}
-	s.mu.Lock()
-	s.config = config
-	s.mu.Unlock()
-	if err := diag.Report(ctx, reply.Diagnostics, config, s.pkg.Config); err != nil {
-		return err
-	}
-	s.accepted.Store(encoded)
-	return nil
-}
-
-func configureRequest(config *tfprotov6.DynamicValue) *tfprotov6.ConfigureProviderRequest {
-	return &tfprotov6.ConfigureProviderRequest{
-		TerraformVersion: terraformVersion, Config: config, ClientCapabilities: &tfprotov6.ConfigureProviderClientCapabilities{},
-	}
-}
-
-// Config returns what the provider was configured with, or null.
-func (s *Session) Config() value.Value {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.config
-}
-
-// RunHook runs a maintainer's hook on an object. What was secret stays so.
-func RunHook(ctx context.Context, name string, hook link.Edit, v value.Value, t *adapter.Type) (value.Value, error) {
-	edited, err := hook(ctx, v)
-	if err != nil {
-		return v, fmt.Errorf("the package's %s hook: %w", name, err)
-	}
-	edited = plan.WithSecretsOf(plan.WithSensitive(edited, t), v, t)
-	diag.From(ctx).Hide(edited)
-	return edited, nil
-}
-
-func encode(v value.Value, t *adapter.Type) *tfprotov6.DynamicValue {
+func (s *Session) encode(v value.Value, t *adapter.Type) *tfprotov6.DynamicValue {
+	s.secrets.Remember(v)
 	return &tfprotov6.DynamicValue{MsgPack: wire.Encode(v, t)}
 }
 
-func decode(ctx context.Context, from *tfprotov6.DynamicValue, t *adapter.Type) (v value.Value, err error) {
+func (s *Session) decode(from *tfprotov6.DynamicValue, t *adapter.Type) (v value.Value, err error) {
 	switch {
 	case from == nil:
 	case len(from.MsgPack) == 0 && len(from.JSON) > 0:
@@ -210,7 +123,7 @@ func decode(ctx context.Context, from *tfprotov6.DynamicValue, t *adapter.Type) 
 	if err != nil {
 		return v, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
-	diag.From(ctx).Hide(v)
+	s.secrets.Remember(v)
 	return v, nil
 }
 
@@ -219,7 +132,7 @@ func (s *Session) providerMeta() *tfprotov6.DynamicValue {
 	if s.pkg.Capabilities&adapter.HasProviderMeta == 0 {
 		return nil
 	}
-	return encode(value.Value{}, &adapter.DynamicType)
+	return s.encode(value.Value{}, &adapter.DynamicType)
 }
 
 // errDeferred answers a provider that defers, which it may only do if asked.

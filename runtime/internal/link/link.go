@@ -4,6 +4,7 @@ package link
 
 import (
 	"context"
+	"time"
 
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
@@ -13,6 +14,10 @@ type Instance struct {
 	Value    value.Value
 	Private  []byte
 	Identity value.Value
+	// Tainted says that the create failed half way, so the object is to be replaced.
+	Tainted bool
+	// Unverified says that the state is what a failed apply left, and must be read before it is trusted.
+	Unverified bool
 }
 
 // Change is one object's way from Prior to Config.
@@ -24,6 +29,10 @@ type Change struct {
 	Replace bool
 	// Legacy says that the provider asked for Terraform's tolerance of inconsistent results.
 	Legacy bool
+
+	// Changed and Replacing are the paths that a typed caller is shown, and Timeout is its limit on the apply.
+	Changed, Replacing []string
+	Timeout            time.Duration
 }
 
 // Hooks are a maintainer's callbacks, freed of their struct types.

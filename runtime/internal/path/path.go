@@ -1,4 +1,5 @@
-// Package path parses and prints Pulumi property paths, and finds where a Terraform path leads.
+// Package path parses and prints paths into values, and finds where a path from a provider leads.
+// A path has the names and shapes of a table's Pulumi side.
 package path
 
 import (

@@ -38,9 +38,11 @@ func Locate(from *tftypes.AttributePath, v value.Value, t *adapter.Type) Place {
 			break
 		}
 		wasFlattened := flattened
-		if flattened = false; types.HasFields(t) {
+		flattened = false
+		if types.HasFields(t) {
 			field := &t.Fields[i]
-			flattened, named = field.Is&adapter.Flatten != 0, named && field.Pulumi != ""
+			flattened = field.Is&adapter.Flatten != 0
+			named = named && field.Pulumi != ""
 			place.WriteOnly = place.WriteOnly || field.Is&adapter.WriteOnly != 0
 		} else if !next.IsIndex && (v.Secret || !Printable(next.Key)) {
 			named = false
@@ -48,7 +50,8 @@ func Locate(from *tftypes.AttributePath, v value.Value, t *adapter.Type) Place {
 		if named && !wasFlattened {
 			place.Path = append(place.Path, next)
 		}
-		if t = types.Child(t, max(i, 0)); v.Kind != value.Unknown {
+		t = types.Child(t, max(i, 0))
+		if v.Kind != value.Unknown {
 			v = v.At(i)
 		}
 	}
@@ -77,5 +80,5 @@ func follow(step tftypes.AttributePathStep, v value.Value, t *adapter.Type) (chi
 	if i := types.Index(t, name); i >= 0 {
 		return i, Key(t.Fields[i].Pulumi), true
 	}
-	return v.Find(name), Key(name), t.Kind == adapter.MapKind || t.Kind == adapter.DynamicKind && v.Kind >= value.Map
+	return v.Find(name), Key(name), t.Kind == adapter.MapKind || t.Kind == adapter.DynamicKind && v.Kind.IsKeyed()
 }

@@ -1,4 +1,4 @@
-// Package timeouts hands Pulumi's customTimeouts to a provider in the way that Terraform users would: through the
+// Package timeouts hands a caller's timeouts to a provider in the way that Terraform users would: through the
 // resource's timeouts block.
 package timeouts
 
@@ -14,11 +14,20 @@ import (
 // PrivateKey is where SDKv2 keeps timeouts in its private state, in nanoseconds by operation.
 const PrivateKey = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
 
-// Timeout is a limit on one operation. The zero Timeout is none.
+// Limit is how long a caller allows. The zero Limit is none.
+type Limit struct {
+	Duration time.Duration
+	// Option names the caller's setting in messages.
+	Option string
+}
+
+// On applies the limit to an operation: create, read, update or delete.
+func (l Limit) On(operation string) Timeout { return Timeout{Limit: l, Operation: operation} }
+
+// Timeout is a limit on one operation.
 type Timeout struct {
-	// Operation is create, read, update or delete.
+	Limit
 	Operation string
-	Duration  time.Duration
 }
 
 // Into writes the timeout into an object's timeouts block, and reports whether the block has a key for it.
@@ -27,10 +36,12 @@ func (to Timeout) Into(v value.Value, t *adapter.Type) (value.Value, bool) {
 	if at < 0 || to.Duration == 0 || !v.Present() {
 		return v, false
 	}
-	outer, block := t.Fields[at].Type, v.Elems[at]
+	outer := t.Fields[at].Type
 	inner := outer
+	block := v.Elems[at]
 	if outer.Kind == adapter.ListKind {
-		inner, block = outer.Elem, block.At(0)
+		inner = outer.Elem
+		block = block.At(0)
 	}
 	key := types.Index(inner, to.Operation)
 	if key < 0 {
@@ -42,7 +53,8 @@ func (to Timeout) Into(v value.Value, t *adapter.Type) (value.Value, bool) {
 	if !block.Present() {
 		block = types.Blank(inner)
 	}
-	if block = block.With(key, value.Str(to.Duration.String())); outer != inner {
+	block = block.With(key, value.Str(to.Duration.String()))
+	if outer != inner {
 		block = value.Value{Kind: value.List, Elems: []value.Value{block}}
 	}
 	return v.With(at, block), true

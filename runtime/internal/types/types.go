@@ -51,6 +51,22 @@ func HasFields(t *adapter.Type) bool {
 	return t.Kind == adapter.ObjectKind || t.Kind == adapter.TupleKind
 }
 
+// IsLeaf reports whether the table says nothing of what is inside a value of type t: it is primitive or dynamic.
+func IsLeaf(t *adapter.Type) bool { return IsLeafKind(t.Kind) }
+
+// IsLeafKind is [IsLeaf] for a kind.
+func IsLeafKind(k adapter.Kind) bool {
+	return k == adapter.StringKind || k == adapter.NumberKind || k == adapter.BoolKind || k == adapter.DynamicKind
+}
+
+// FlagsAt returns the flags of a value's child i, which only a field has.
+func FlagsAt(t *adapter.Type, i int) adapter.Flags {
+	if i < len(t.Fields) {
+		return t.Fields[i].Is
+	}
+	return 0
+}
+
 // ComputedOnly reports whether the provider alone sets f.
 func ComputedOnly(f *adapter.Field) bool { return f.Is&Input == 0 }
 
@@ -89,10 +105,38 @@ func Blank(t *adapter.Type) value.Value {
 	return value.Value{Kind: ValueKind(t), Elems: make([]value.Value, len(t.Fields))}
 }
 
+// WithUnknownFields turns an unknown object into an object whose fields are all unknown. It leaves any other as it is.
+func WithUnknownFields(v value.Value, t *adapter.Type) value.Value {
+	if v.Kind != value.Unknown {
+		return v
+	}
+	return Blank(t).Each(func(int, value.Value) value.Value { return v })
+}
+
+// Convert converts a primitive to type t as Terraform does: anything to a string, and a string to what it spells.
+func Convert(v value.Value, t *adapter.Type) (converted value.Value, ok bool) {
+	switch {
+	case v.IsNull() || t.Kind == adapter.DynamicKind || v.Kind == ValueKind(t):
+		return v, true
+	case v.Primitive() && t.Kind == adapter.StringKind:
+		return value.Str(v.Text), true
+	case v.Kind != value.String:
+		return value.Value{}, false
+	case t.Kind == adapter.NumberKind:
+		n, err := value.ParseNumber(v.Text)
+		return n, err == nil
+	case t.Kind == adapter.BoolKind && (v.Text == "true" || v.Text == "1"):
+		return value.Boolean(true), true
+	case t.Kind == adapter.BoolKind && (v.Text == "false" || v.Text == "0"):
+		return value.Boolean(false), true
+	}
+	return value.Value{}, false
+}
+
 // Rewrite returns v with each field of its objects, at any depth, replaced by what f makes of it.
 // Inner fields come first.
 func Rewrite(v value.Value, t *adapter.Type, f func(*adapter.Field, value.Value) value.Value) value.Value {
-	if t.Kind >= adapter.StringKind || t.Elem != nil && t.Elem.Kind >= adapter.StringKind {
+	if IsLeaf(t) || t.Elem != nil && IsLeaf(t.Elem) {
 		return v
 	}
 	return v.Each(func(i int, child value.Value) value.Value {

@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
-	"github.com/tfadapt/tfadapt/runtime/internal/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
@@ -37,4 +38,12 @@ func Literal(t testing.TB, of *adapter.Type, literal string) value.Value {
 		t.Fatalf("%s: %v", literal, err)
 	}
 	return v
+}
+
+// Expect compares an object, with its secrets and the order of its sets, to [Properties].
+func Expect(t testing.TB, of *adapter.Type, got value.Value, want string) {
+	t.Helper()
+	if shown := props.Encode(got, of).Properties; !proto.Equal(shown, Properties(t, want)) {
+		t.Errorf("got %v, want %s", shown.AsMap(), want)
+	}
 }

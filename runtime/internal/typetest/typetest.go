@@ -115,7 +115,7 @@ func (f Features) anyType(t *rapid.T, depth int, dynamic bool) *adapter.Type {
 	switch {
 	case kind == adapter.DynamicKind && dynamic:
 		return Dynamic
-	case kind >= adapter.StringKind || depth <= 0:
+	case types.IsLeafKind(kind) || depth <= 0:
 		return rapid.SampledFrom([]*adapter.Type{String, Number, Bool}).Draw(t, "primitive")
 	case kind == adapter.ObjectKind:
 		return f.object(t, depth, dynamic)
@@ -187,7 +187,8 @@ func (f Features) present(t *rapid.T, of *adapter.Type, secret bool) value.Value
 		} else {
 			v.Elems[i] = f.value(t, types.Child(of, i), secret || sensitive)
 		}
-		if v.Elems[i].Secret = v.Elems[i].Secret || sensitive; of.Kind == adapter.MapKind {
+		v.Elems[i].Secret = v.Elems[i].Secret || sensitive
+		if of.Kind == adapter.MapKind {
 			v.Keys = append(v.Keys, value.Normal(text()))
 		}
 	}

@@ -70,7 +70,7 @@ func (v Value) AppendJSON(out []byte) []byte {
 		return append(out, v.Text...)
 	}
 	brackets := "[]"
-	if v.Kind >= Map {
+	if v.Kind.IsKeyed() {
 		brackets = "{}"
 	}
 	out = append(out, brackets[0])
@@ -78,7 +78,7 @@ func (v Value) AppendJSON(out []byte) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if v.Kind >= Map {
+		if v.Kind.IsKeyed() {
 			out = append(AppendString(out, v.Keys[i]), ':')
 		}
 		out = v.Elems[i].AppendJSON(out)

@@ -28,7 +28,7 @@ func SetOf(elems []Value) Value {
 func SetOrder(elems []Value) []int {
 	keys := make([][]byte, len(elems))
 	for i := range elems {
-		if elems[i].Kind >= List {
+		if elems[i].Kind.IsCollection() {
 			keys[i] = elems[i].appendKey(nil, false)
 		}
 	}

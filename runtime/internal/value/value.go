@@ -27,6 +27,15 @@ const (
 	Object
 )
 
+// IsSequence reports whether k is a list, a set or a tuple.
+func (k Kind) IsSequence() bool { return k == List || k == Set || k == Tuple }
+
+// IsKeyed reports whether k is a map or an object.
+func (k Kind) IsKeyed() bool { return k == Map || k == Object }
+
+// IsCollection reports whether a value of kind k has children.
+func (k Kind) IsCollection() bool { return k.IsSequence() || k.IsKeyed() }
+
 // Value is one node of a tree.
 type Value struct {
 	Kind Kind
@@ -78,7 +87,8 @@ func Keyed(kind Kind, keys []string, elems []Value) Value {
 	v := Value{Kind: kind, Keys: make([]string, 0, len(keys)), Elems: make([]Value, 0, len(keys))}
 	for n, i := range order {
 		if n+1 == len(order) || keys[order[n+1]] != keys[i] {
-			v.Keys, v.Elems = append(v.Keys, keys[i]), append(v.Elems, elems[i])
+			v.Keys = append(v.Keys, keys[i])
+			v.Elems = append(v.Elems, elems[i])
 		}
 	}
 	return v
@@ -103,13 +113,13 @@ func sortedOrder(n int, compare func(a, b int) int) []int {
 func (v Value) IsNull() bool { return v.Kind == Null }
 
 // Present reports whether v is neither null nor unknown.
-func (v Value) Present() bool { return v.Kind > Unknown }
+func (v Value) Present() bool { return v.Kind != Null && v.Kind != Unknown }
 
 // Primitive reports whether v is a string, a number or a bool.
-func (v Value) Primitive() bool { return v.Kind >= String && v.Kind <= Bool }
+func (v Value) Primitive() bool { return v.Kind == String || v.Kind == Number || v.Kind == Bool }
 
 // Empty reports whether v is null or a collection with no elements.
-func (v Value) Empty() bool { return v.Kind == Null || v.Kind >= List && len(v.Elems) == 0 }
+func (v Value) Empty() bool { return v.Kind == Null || v.Kind.IsCollection() && len(v.Elems) == 0 }
 
 // Zero reports whether v is empty, "", 0 or false, which SDKv2 does not tell from null.
 func (v Value) Zero() bool {
@@ -133,6 +143,9 @@ func (v Value) Find(key string) int {
 	}
 	return -1
 }
+
+// Get returns the child under a key, or null if there is none.
+func (v Value) Get(key string) Value { return v.At(v.Find(key)) }
 
 // With returns v with child i replaced.
 func (v Value) With(i int, child Value) Value {
@@ -172,16 +185,6 @@ func (v Value) HasSecret() bool {
 		}
 	}
 	return v.Secret && v.Kind != Null
-}
-
-// Secrets calls f with the text of every secret string and number in v.
-func (v Value) Secrets(f func(text string)) {
-	if v.Secret && (v.Kind == String || v.Kind == Number) {
-		f(v.Text)
-	}
-	for i := range v.Elems {
-		v.At(i).Secrets(f)
-	}
 }
 
 // Leaves calls f with every string, number and bool in v. One that stands below a secret is secret.

@@ -198,7 +198,8 @@ func (d *decoder) object(v *value.Value, t *adapter.Type, depth int) error {
 					seen[before] = true
 				}
 			}
-			if i = types.Index(t, name); i < 0 || seen[i] {
+			i = types.Index(t, name)
+			if i < 0 || seen[i] {
 				return fmt.Errorf("attribute %q is not expected", name)
 			}
 			seen[i] = true

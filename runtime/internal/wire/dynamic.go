@@ -52,7 +52,7 @@ func AppendType(b []byte, t *adapter.Type) []byte {
 	switch {
 	case t.Wrapped:
 		return append(b, `"dynamic"`...)
-	case t.Kind >= adapter.StringKind:
+	case types.IsLeaf(t):
 		return value.AppendString(b, types.Name(t))
 	case t.Elem != nil:
 		b = append(value.AppendString(append(b, '['), types.Name(t)), ',')
@@ -106,7 +106,7 @@ func TypeOf(v value.Value) []byte {
 	if opening, collection := collectionTypes[v.Kind]; collection && uniform {
 		return append(append([]byte(opening), members[0]...), ']')
 	}
-	return appendMembers(nil, v.Kind >= value.Map, v.Keys, len(members), func(b []byte, i int) []byte {
+	return appendMembers(nil, v.Kind.IsKeyed(), v.Keys, len(members), func(b []byte, i int) []byte {
 		return append(b, members[i]...)
 	})
 }
@@ -134,14 +134,15 @@ func typeFrom(tree value.Value, depth int) (*adapter.Type, error) {
 	if depth > MaxDepth {
 		return nil, errTooDeep
 	}
-	if kind, ok := types.KindNamed(tree.Text); ok && kind >= adapter.StringKind {
+	if kind, ok := types.KindNamed(tree.Text); ok && types.IsLeafKind(kind) {
 		return &adapter.Type{Kind: kind}, nil
 	}
 	kind, ok := types.KindNamed(tree.At(0).Text)
-	if !ok || kind >= adapter.StringKind || tree.Kind != value.Tuple {
+	if !ok || types.IsLeafKind(kind) || tree.Kind != value.Tuple {
 		return nil, errType
 	}
-	t, parts := &adapter.Type{Kind: kind}, tree.At(1)
+	t := &adapter.Type{Kind: kind}
+	parts := tree.At(1)
 	var err error
 	if !types.HasFields(t) {
 		t.Elem, err = typeFrom(parts, depth+1)

@@ -44,6 +44,65 @@ func Fits(tree value.Value, t *adapter.Type) bool {
 	return err == nil
 }
 
+// Prune returns a JSON tree without the attributes that t lacks, and whether there were any.
+func Prune(tree value.Value, t *adapter.Type) (kept value.Value, dropped bool) {
+	if types.IsLeaf(t) || t.Wrapped || len(tree.Elems) == 0 {
+		return tree, false
+	}
+	kept = value.Value{Kind: tree.Kind, Secret: tree.Secret, Elems: make([]value.Value, 0, len(tree.Elems))}
+	for n, child := range tree.Elems {
+		i := n
+		if t.Kind == adapter.ObjectKind && tree.Keys != nil {
+			i = types.Index(t, tree.Keys[n])
+		}
+		if i < 0 {
+			dropped = true
+			continue
+		}
+		child, droppedBelow := Prune(child, types.Child(t, i))
+		dropped = dropped || droppedBelow
+		kept.Elems = append(kept.Elems, child)
+		if tree.Keys != nil {
+			kept.Keys = append(kept.Keys, tree.Keys[n])
+		}
+	}
+	return kept, dropped
+}
+
+// Lenient reads a JSON tree as far as it fits t, and keeps its secrets. What does not fit is null.
+func Lenient(tree value.Value, t *adapter.Type) value.Value {
+	v := tree
+	switch {
+	case !tree.Present():
+	case t.Wrapped || t.Kind == adapter.DynamicKind:
+		v = tree.Get("value")
+		if t.Wrapped {
+			v = v.Each(func(_ int, block value.Value) value.Value { return blockInWrapped(block, t.Elem) })
+		}
+	case t.Kind == adapter.ObjectKind:
+		v = types.Blank(t).Each(func(i int, _ value.Value) value.Value { return Lenient(tree.Get(t.Fields[i].Name()), t.Fields[i].Type) })
+	case !types.IsLeaf(t):
+		v = tree.Each(func(i int, child value.Value) value.Value { return Lenient(child, types.Child(t, i)) })
+	}
+	if t.Kind == adapter.SetKind && v.Kind == value.Tuple {
+		v.Kind = value.Set
+	}
+	v.Secret = v.Secret || tree.Secret
+	return v
+}
+
+// blockInWrapped reads a block inside a dynamic value, where no member has a type beside it. A member with a secret
+// anywhere in it is secret as a whole.
+func blockInWrapped(block value.Value, t *adapter.Type) value.Value {
+	return types.Blank(t).Each(func(i int, _ value.Value) value.Value {
+		member := block.Get(t.Fields[i].Name())
+		if !member.Kind.IsCollection() {
+			return member
+		}
+		return value.Value{Kind: member.Kind, Secret: member.HasSecret()}
+	})
+}
+
 // SortSets returns a JSON tree with its sets in Terraform's order. Whatever does not fit t is left as it is.
 func SortSets(tree value.Value, t *adapter.Type) value.Value {
 	switch {
@@ -51,12 +110,12 @@ func SortSets(tree value.Value, t *adapter.Type) value.Value {
 		return tree
 	case t.Wrapped || t.Kind == adapter.DynamicKind:
 		at := tree.Find("value")
-		actual, err := typeFrom(tree.At(tree.Find("type")), 0)
+		actual, err := typeFrom(tree.Get("type"), 0)
 		if at < 0 || err != nil {
 			return tree
 		}
 		return tree.With(at, SortSets(tree.Elems[at], actual))
-	case t.Kind >= adapter.StringKind:
+	case types.IsLeaf(t):
 		return tree
 	}
 	keys := tree.Keys
@@ -91,25 +150,27 @@ func SortSets(tree value.Value, t *adapter.Type) value.Value {
 // conform is the reverse of Describe. With typed, each dynamic value in v stands beside its type, as in JSON.
 func conform(v value.Value, t *adapter.Type, typed bool) (value.Value, error) {
 	if typed && v.Present() && (t.Wrapped || t.Kind == adapter.DynamicKind) {
-		actual, err := typeFrom(v.At(v.Find("type")), 0)
+		actual, err := typeFrom(v.Get("type"), 0)
 		if err != nil {
 			return value.Value{}, err
 		}
-		if v, err = conform(v.At(v.Find("value")), actual, true); err != nil {
+		if v, err = conform(v.Get("value"), actual, true); err != nil {
 			return value.Value{}, err
 		}
-		v, typed = Describe(v, actual), false
+		v = Describe(v, actual)
+		typed = false
 	}
-	switch keyed := t.Kind == adapter.ObjectKind || t.Kind == adapter.MapKind; {
+	keyed := t.Kind == adapter.ObjectKind || t.Kind == adapter.MapKind
+	switch {
 	case t.Kind == adapter.DynamicKind:
 		return v, nil
 	case !v.Present():
 		return value.Value{Kind: v.Kind}, nil
 	case t.Kind == adapter.NumberKind && v.Kind == value.String:
 		return value.ParseNumber(v.Text)
-	case t.Kind >= adapter.StringKind && v.Kind == types.ValueKind(t):
+	case types.IsLeaf(t) && v.Kind == types.ValueKind(t):
 		return v, nil
-	case t.Kind >= adapter.StringKind || v.Primitive() || keyed != (v.Kind >= value.Map),
+	case types.IsLeaf(t) || v.Primitive() || keyed != v.Kind.IsKeyed(),
 		t.Kind == adapter.TupleKind && len(v.Elems) != len(t.Fields):
 		return value.Value{}, misfit(t)
 	}
@@ -117,7 +178,8 @@ func conform(v value.Value, t *adapter.Type, typed bool) (value.Value, error) {
 	for i, child := range v.Elems {
 		at := i
 		if t.Kind == adapter.ObjectKind {
-			if at = types.Index(t, v.Keys[i]); at < 0 {
+			at = types.Index(t, v.Keys[i])
+			if at < 0 {
 				return value.Value{}, fmt.Errorf("attribute %q is not expected", v.Keys[i])
 			}
 		}

@@ -41,11 +41,12 @@ func oracleValue(t *rapid.T, v value.Value) tftypes.Value {
 	}
 	items, entries := []tftypes.Value{}, map[string]tftypes.Value{}
 	for i, child := range v.Elems {
-		if items = append(items, oracleValue(t, child)); v.Kind >= value.Map {
+		items = append(items, oracleValue(t, child))
+		if v.Kind.IsKeyed() {
 			entries[v.Keys[i]] = items[i]
 		}
 	}
-	if v.Kind >= value.Map {
+	if v.Kind.IsKeyed() {
 		return tftypes.NewValue(of, entries)
 	}
 	return tftypes.NewValue(of, items)

@@ -1,3 +1,0 @@
-// Package migration tests the switch from the bridge and the way back, with the real bridge of examples/peer and with
-// published SDKs.
-package migration

@@ -1,6 +1,0 @@
-// Terraform-provider-east is one of the two providers of the random stacks.
-package main
-
-import "github.com/tfadapt/tfadapt/examples/stacks/provider"
-
-func main() { provider.Main("east") }

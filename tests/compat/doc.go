@@ -1,0 +1,2 @@
+// Package compat tests that what users made with a released tfadapt, frozen in tests/frozen, still works.
+package compat
