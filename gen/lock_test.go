@@ -24,7 +24,8 @@ func TestAliasesOutliveAnExclusion(t *testing.T) {
 	release(renamed)
 
 	excluded := release(labSettings + "exclude: [lab_x]")
-	if diff := cmp.Diff([]gen.Change{{Kind: "removed", Breaking: true, Token: "lab:index/second:Second"}}, excluded.Report.Changes); diff != "" {
+	removal := []gen.Change{{Kind: "removed", Breaking: true, Token: "lab:index/second:Second"}}
+	if diff := cmp.Diff(removal, excluded.Report.Changes); diff != "" {
 		t.Error(diff)
 	}
 	if again := release(labSettings + "exclude: [lab_x]"); len(again.Report.Changes) > 0 || !bytes.Equal(again.Lock, excluded.Lock) {
@@ -54,7 +55,8 @@ func TestATokenOutlivesAReleaseThatLacksTheResource(t *testing.T) {
 
 func TestARenameInTerraformAloneIsNoChange(t *testing.T) {
 	with := func(name, kind string) string {
-		return dumpOf(`{"block_types":{"` + name + `":{"nesting_mode":"single","block":{"attributes":{"a":{"type":"` + kind + `","optional":true}}}}}}`)
+		block := `{"attributes":{"a":{"type":"` + kind + `","optional":true}}}`
+		return dumpOf(`{"block_types":{"` + name + `":{"nesting_mode":"single","block":` + block + `}}}`)
 	}
 	const settings = labSettings + "resources: {lab_x: {properties: {insecure: {name: insecureTls}}}}"
 	old := generate(t, input(labSettings, with("insecure_tls", "bool"))).Lock

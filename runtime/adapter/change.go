@@ -121,7 +121,13 @@ func instance[T any, P Struct[T]](s *State[T]) link.Instance {
 	if s == nil {
 		return link.Instance{}
 	}
-	return link.Instance{Value: pack(P(&s.Value)), Private: s.Private, Identity: tree(s.Identity), Tainted: s.Tainted, Unverified: s.Unverified}
+	return link.Instance{
+		Value:      pack(P(&s.Value)),
+		Private:    s.Private,
+		Identity:   tree(s.Identity),
+		Tainted:    s.Tainted,
+		Unverified: s.Unverified,
+	}
 }
 
 func state[T any, P Struct[T]](i link.Instance) *State[T] {

@@ -99,7 +99,9 @@ func (p *Plugin) Create(ctx context.Context, token, name string, inputs Properti
 		return r, err
 	}
 	reply, err := p.server.Create(ctx, &pulumirpc.CreateRequest{Type: token, Name: name, Properties: news})
-	r.ID, r.Inputs, r.Outputs = reply.GetId(), news.AsMap(), reply.GetProperties().AsMap()
+	r.ID = reply.GetId()
+	r.Inputs = news.AsMap()
+	r.Outputs = reply.GetProperties().AsMap()
 	return r, err
 }
 
@@ -125,7 +127,8 @@ func (p *Plugin) Update(ctx context.Context, r Resource, inputs Properties) (Res
 	}
 	reply, err := p.server.Update(ctx, &pulumirpc.UpdateRequest{Type: r.Token, Name: r.Name, Id: r.ID, Olds: outputs, News: news})
 	if err == nil {
-		r.Inputs, r.Outputs = news.AsMap(), reply.GetProperties().AsMap()
+		r.Inputs = news.AsMap()
+		r.Outputs = reply.GetProperties().AsMap()
 	}
 	return r, err
 }
@@ -139,7 +142,9 @@ func (p *Plugin) Read(ctx context.Context, r Resource) (Resource, error) {
 	}
 	reply, err := p.server.Read(ctx, &pulumirpc.ReadRequest{Type: r.Token, Name: r.Name, Id: r.ID, Inputs: inputs, Properties: outputs})
 	if err == nil {
-		r.ID, r.Inputs, r.Outputs = reply.GetId(), reply.GetInputs().AsMap(), reply.GetProperties().AsMap()
+		r.ID = reply.GetId()
+		r.Inputs = reply.GetInputs().AsMap()
+		r.Outputs = reply.GetProperties().AsMap()
 	}
 	return r, err
 }

@@ -41,7 +41,8 @@ func Example() {
 
 	guest, err := provider.Import[postgresql.Role](ctx, p, "guest")
 	check(err)
-	change := adapter.Change[postgresql.Role]{Prior: guest, Config: &postgresql.Role{Name: guest.Value.Name, ConnectionLimit: adapter.IntOf(5)}}
+	limited := &postgresql.Role{Name: guest.Value.Name, ConnectionLimit: adapter.IntOf(5)}
+	change := adapter.Change[postgresql.Role]{Prior: guest, Config: limited}
 	check(roles.Plan(ctx, &change))
 	check(roles.Apply(ctx, &change))
 	fmt.Println(change.Step, change.Changed, limits)

@@ -59,7 +59,9 @@ func (*server) StopProvider(context.Context, *tf.StopProviderRequest) (*tf.StopP
 	return &tf.StopProviderResponse{}, nil
 }
 
-func (s *server) ValidateResourceConfig(_ context.Context, req *tf.ValidateResourceConfigRequest) (*tf.ValidateResourceConfigResponse, error) {
+func (s *server) ValidateResourceConfig(
+	_ context.Context, req *tf.ValidateResourceConfigRequest,
+) (*tf.ValidateResourceConfigResponse, error) {
 	_, err := s.find(req.TypeName)
 	return &tf.ValidateResourceConfigResponse{}, err
 }

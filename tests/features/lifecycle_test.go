@@ -113,7 +113,8 @@ func TestTypedFailedCreateIsReplaced(t *testing.T) {
 	shelf.Drill("create", "fail")
 	failed, err := deploy(t, notes, adapter.Change[depot.Note]{Config: config})
 	h.Fails(t, err, `the disk filled up during the create of "[secret]"`)
-	h.Lacks(t, fmt.Sprintf("%v %+v %v", err, err.(*provider.Error).Diagnostics, errors.Unwrap(err)), "hunter2") //nolint:errorlint // It is not wrapped.
+	diagnostics := err.(*provider.Error).Diagnostics //nolint:errorlint // It is not wrapped.
+	h.Lacks(t, fmt.Sprintf("%v %+v %v", err, diagnostics, errors.Unwrap(err)), "hunter2")
 
 	shelf.Drill("create", "")
 	again := mustDeploy(t, notes, reloaded(t, shelf, failed.New), config)
@@ -124,7 +125,8 @@ func TestTypedFailedCreateIsReplaced(t *testing.T) {
 func TestTypedTimeouts(t *testing.T) {
 	shelf := h.NewDepot(t)
 	p := openDepot(t, shelf)
-	bucket, err := deploy(t, depot.BucketAdapter{Provider: p}, adapter.Change[depot.Bucket]{Config: &depot.Bucket{Name: text("b")}, Timeout: time.Hour})
+	patient := adapter.Change[depot.Bucket]{Config: &depot.Bucket{Name: text("b")}, Timeout: time.Hour}
+	bucket, err := deploy(t, depot.BucketAdapter{Provider: p}, patient)
 	noError(t, err)
 	h.Equal(t, "what the provider got", shelf.Journal("create bucket"), []string{"b timeout=1h0m0s"})
 	h.Equal(t, "no timeout in the state", adapter.IsNull(bucket.New.Value.Timeouts), true)
@@ -168,7 +170,8 @@ func TestTypedHooks(t *testing.T) {
 	err := notes.Plan(t.Context(), &adapter.Change[depot.Note]{Config: &depot.Note{Name: text("blank"), Text: text(" ")}})
 	h.Equal(t, "the hook's own error", errors.Is(err, refusal), true)
 
-	loaded, err := provider.Load[depot.Note](t.Context(), p, []byte(`{"format":1,"type":"depot_note","attributes":{"id":"memo","body":"old"}}`))
+	older := `{"format":1,"type":"depot_note","attributes":{"id":"memo","body":"old"}}`
+	loaded, err := provider.Load[depot.Note](t.Context(), p, []byte(older))
 	noError(t, err)
 	h.Equal(t, "the text loaded", loaded.Value.Text.Get(), "old")
 	read, err := notes.Read(t.Context(), loaded)

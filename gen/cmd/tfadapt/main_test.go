@@ -50,7 +50,9 @@ func (d demo) GetProviderSchema(context.Context, *tfprotov5.GetProviderSchemaReq
 	// As in SDKv2, a setting is required only while its environment variable is unset.
 	inEnvironment := os.Getenv("DEMO_TOKEN") != ""
 	return &tfprotov5.GetProviderSchemaResponse{
-		Provider:           schema(&tfprotov5.SchemaAttribute{Name: "token", Type: tftypes.String, Required: !inEnvironment, Optional: inEnvironment}),
+		Provider: schema(&tfprotov5.SchemaAttribute{
+			Name: "token", Type: tftypes.String, Required: !inEnvironment, Optional: inEnvironment,
+		}),
 		ResourceSchemas:    map[string]*tfprotov5.Schema{"demo_widget": with(d.attribute), d.resource: with("size")},
 		ServerCapabilities: &tfprotov5.ServerCapabilities{GetProviderSchemaOptional: true},
 	}, nil

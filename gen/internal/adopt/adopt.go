@@ -120,10 +120,14 @@ func (a *adopter) yaml() ([]byte, error) { return settings.Write(a.Settings) }
 func (a *adopter) converge() (*model.Package, error) {
 	// What the maintainer leaves to a fallback gets its settings too, so that it can be opted in later.
 	include, exclude, locked := a.Settings.Include, a.Settings.Exclude, a.Lock
-	a.Settings.Include, a.Settings.Exclude, a.Lock = nil, nil, nil
+	a.Settings.Include = nil
+	a.Settings.Exclude = nil
+	a.Lock = nil
 	p, err := model.Build(a.Input)
 	if err != nil {
-		a.Settings.Include, a.Settings.Exclude, a.Lock = include, exclude, locked
+		a.Settings.Include = include
+		a.Settings.Exclude = exclude
+		a.Lock = locked
 		if p, err = model.Build(a.Input); err != nil {
 			return nil, err
 		}
@@ -144,7 +148,8 @@ func (a *adopter) converge() (*model.Package, error) {
 		}
 		a.pass(p)
 	}
-	a.Settings.Include, a.Settings.Exclude = include, exclude
+	a.Settings.Include = include
+	a.Settings.Exclude = exclude
 	for _, pattern := range ignored {
 		if !slices.Contains(exclude, pattern) {
 			a.Settings.Exclude = append(a.Settings.Exclude, pattern)

@@ -67,7 +67,8 @@ func (a *adopter) edit(e *model.Entry, change func(*editor)) {
 	case model.Resource:
 		put(&a.Settings.Resources, e.Name, ed.given)
 	case model.Config:
-		a.Settings.Config.Description, a.Settings.Config.Properties = ed.given.Description, ed.given.Properties
+		a.Settings.Config.Description = ed.given.Description
+		a.Settings.Config.Properties = ed.given.Properties
 	default:
 		put(a.membersOf(e.Kind), e.Name, ed.given.Member)
 	}

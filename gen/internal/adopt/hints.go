@@ -130,7 +130,8 @@ func (h *hints) readMetadata(file gen.File) error {
 	}
 	for kind, all := range []histories{model.Resource: m.Aliasing.Resources, model.DataSource: m.Aliasing.DataSources} {
 		for _, name := range sortedKeys(all) {
-			h.owners[all[name].Current], h.major = key{model.Kind(kind), name}, max(h.major, all[name].MajorVersion)
+			h.owners[all[name].Current] = key{model.Kind(kind), name}
+			h.major = max(h.major, all[name].MajorVersion)
 		}
 	}
 	for name, fixup := range m.Fixups.Resources {
@@ -156,11 +157,13 @@ func (h *hints) readMapping(file gen.File) error {
 	if err := decode(file, what, &m); err != nil {
 		return err
 	}
-	h.overrides[configKey], h.known[configKey] = &override{Fields: m.Config}, m.Provider.Schema
+	h.overrides[configKey] = &override{Fields: m.Config}
+	h.known[configKey] = m.Provider.Schema
 	for kind, all := range []members{model.Resource: m.Resources, model.DataSource: m.DataSources, model.Function: m.Functions} {
 		for _, name := range sortedKeys(all) {
 			k := key{model.Kind(kind), name}
-			h.owners[all[name].Tok], h.overrides[k] = k, &override{Fields: all[name].Fields}
+			h.owners[all[name].Tok] = k
+			h.overrides[k] = &override{Fields: all[name].Fields}
 			h.hasMapping = cmp.Or(h.hasMapping, all[name].Tok != "")
 		}
 	}

@@ -49,7 +49,9 @@ func merge(file gen.File, before, after []byte) ([]byte, error) {
 
 func mergeNodes(own, before, after *yaml.Node) *yaml.Node {
 	if own.Kind != yaml.MappingNode || after.Kind != yaml.MappingNode {
-		after.HeadComment, after.LineComment, after.FootComment = own.HeadComment, own.LineComment, own.FootComment
+		after.HeadComment = own.HeadComment
+		after.LineComment = own.LineComment
+		after.FootComment = own.FootComment
 		if own.Kind == yaml.SequenceNode && len(own.Content) <= len(after.Content) {
 			copy(after.Content, own.Content) // Lists only grow.
 		}
@@ -93,7 +95,9 @@ func unshared(node *yaml.Node) *yaml.Node {
 	}
 	copied.Anchor = ""
 	copied.Content = slices.Clone(copied.Content)
-	copied.HeadComment, copied.LineComment, copied.FootComment = node.HeadComment, node.LineComment, node.FootComment
+	copied.HeadComment = node.HeadComment
+	copied.LineComment = node.LineComment
+	copied.FootComment = node.FootComment
 	for i, child := range copied.Content {
 		copied.Content[i] = unshared(child)
 	}

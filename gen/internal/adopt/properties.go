@@ -193,7 +193,8 @@ func (fe *fieldEditor) adoptDefault(p property) {
 	if d := fe.override.Default; d != nil && d.IsFunc && !d.AutoNamed {
 		fe.report(unrecovered, "had a default that is computed. Set it in a "+fe.hook()+" hook", "", "")
 	} else if d != nil && value == nil && env == nil {
-		value, env = d.Value, d.EnvVars
+		value = d.Value
+		env = d.EnvVars
 	}
 	if asset := fe.override.Asset; asset != nil && (asset.Kind%2 == 1 || asset.HashField != "") {
 		fe.report(unrecovered,

@@ -109,7 +109,9 @@ func join(token string, inputs, outputs *schema.ObjectTypeSpec) object {
 	for name, spec := range cmp.Or(inputs, &schema.ObjectTypeSpec{}).Properties {
 		p := o.properties[name]
 		spec.Secret = spec.Secret || p.Secret
-		p.PropertySpec, p.input, p.demanded = spec, true, slices.Contains(inputs.Required, name)
+		p.PropertySpec = spec
+		p.input = true
+		p.demanded = slices.Contains(inputs.Required, name)
 		o.properties[name] = p
 	}
 	return o
@@ -152,11 +154,14 @@ func (p *published) unwrap(t schema.TypeSpec) (layers []string, inner *object, n
 		case t.Ref != "":
 			return append(layers, strings.ToLower(strings.TrimPrefix(t.Ref, "pulumi.json#/"))), nil, narrowed
 		case len(t.OneOf) > 0:
-			t, narrowed = t.OneOf[0], true
+			t = t.OneOf[0]
+			narrowed = true
 		case t.Items != nil:
-			layers, t = append(layers, "array"), *t.Items
+			layers = append(layers, "array")
+			t = *t.Items
 		case t.AdditionalProperties != nil:
-			layers, t = append(layers, "map"), *t.AdditionalProperties
+			layers = append(layers, "map")
+			t = *t.AdditionalProperties
 		case t.Type == "object":
 			return append(layers, "map", "string"), nil, narrowed
 		default:

@@ -118,7 +118,8 @@ func decode(source string, data []byte) (*Provider, error) {
 func unknownKeys(data []byte, p *Provider) []string {
 	var given, kept any
 	encoded, _ := json.Marshal(p) // It came from JSON, so it goes back.
-	_, _ = json.Unmarshal(data, &given), json.Unmarshal(encoded, &kept)
+	_ = json.Unmarshal(data, &given)
+	_ = json.Unmarshal(encoded, &kept)
 	places := map[string]string{}
 	var compare func(given, kept any, at string)
 	compare = func(given, kept any, at string) {

@@ -33,7 +33,8 @@ func (p *Provider) StripDescriptions() {
 		}
 	}
 	for _, function := range p.Functions {
-		function.Description, function.Summary = "", ""
+		function.Description = ""
+		function.Summary = ""
 		if function.DeprecationMessage != "" {
 			function.DeprecationMessage = "Deprecated." // A function has no flag for it.
 		}

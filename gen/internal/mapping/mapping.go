@@ -83,16 +83,19 @@ func JSON(p *model.Package) ([]byte, error) {
 	if p.Dump.Extra != nil {
 		m.ProviderVersion = p.Dump.Extra.ProviderVersion
 	}
-	m.Schemas.Resources, m.Schemas.DataSources = map[string]block{}, map[string]block{}
+	m.Schemas.Resources = map[string]block{}
+	m.Schemas.DataSources = map[string]block{}
 	done := converted{}
 	m.Schemas.Config, m.Config = done.object(p.Config.Object)
 	for _, e := range p.Entries {
 		shapes, fields := done.object(e.Object)
 		switch e.Kind {
 		case model.Resource:
-			m.Schemas.Resources[e.Name], m.Resources[e.Name] = shapes, member{e.Token, fields}
+			m.Schemas.Resources[e.Name] = shapes
+			m.Resources[e.Name] = member{e.Token, fields}
 		case model.DataSource:
-			m.Schemas.DataSources[e.Name], m.DataSources[e.Name] = shapes, member{e.Token, fields}
+			m.Schemas.DataSources[e.Name] = shapes
+			m.DataSources[e.Name] = member{e.Token, fields}
 		case model.Function:
 			m.Functions[e.Name] = member{Token: e.Token}
 		default: // The format has no place for the other kinds.
@@ -112,14 +115,18 @@ func (c converted) object(o *model.Object) (block, overrides) {
 	if ok {
 		return done.block, done.overrides
 	}
-	done.block, done.overrides = block{}, overrides{}
+	done.block = block{}
+	done.overrides = overrides{}
 	for _, f := range o.Fields {
 		if f.Pulumi == "" {
 			continue
 		}
 		s, v := c.typeOf(f.Type)
-		s.Optional, s.Required, s.Computed = f.Has(adapter.Optional), f.Has(adapter.Required), f.Has(adapter.Computed)
-		s.Sensitive, s.MaxItems = f.Has(adapter.Sensitive), f.Max
+		s.Optional = f.Has(adapter.Optional)
+		s.Required = f.Has(adapter.Required)
+		s.Computed = f.Has(adapter.Computed)
+		s.Sensitive = f.Has(adapter.Sensitive)
+		s.MaxItems = f.Max
 		v.describe(f)
 		if v.Fields != nil || v.Element != nil || v.Name != "" || v.MaxItemsOne != nil || v.Asset != nil || v.Default != nil {
 			done.overrides[f.Name] = v

@@ -104,7 +104,8 @@ func fromNestedBlock(b *dump.NestedBlock, depth int) (*Field, error) {
 		f.Doc = docOf(b.Block.Doc)
 	}
 	if f.Type.IsSequence() {
-		f.Min, f.Max = bound(b.MinItems), bound(b.MaxItems)
+		f.Min = bound(b.MinItems)
+		f.Max = bound(b.MaxItems)
 	}
 	f.Type.Wrapped = (b.Nesting == dump.List || b.Nesting == dump.Map) && hasDynamic(f.Type)
 	return f, nil
@@ -241,7 +242,8 @@ func (e *Entry) fromResource(d *dump.Provider) (err error) {
 	if identity == nil {
 		return nil
 	}
-	e.Identity, e.Resource.IdentityVersion = &Object{}, identity.Version
+	e.Identity = &Object{}
+	e.Resource.IdentityVersion = identity.Version
 	return addFields(e.Identity, identity.Attributes, 0, func(a *dump.IdentityAttribute, depth int) (*Field, error) {
 		return fromAttribute(&dump.Attribute{Type: a.Type, Required: a.RequiredForImport, Optional: !a.RequiredForImport}, depth)
 	})
@@ -273,7 +275,8 @@ func (e *Entry) fromFunction(f *dump.Function) error {
 	if err != nil {
 		return under("return_type", err)
 	}
-	e.Object, e.Result = &Object{}, result.Object
+	e.Object = &Object{}
+	e.Result = result.Object
 	e.Function.Boxed = result.Kind != adapter.ObjectKind
 	if e.Function.Boxed {
 		e.Result = &Object{Fields: []*Field{{Name: "result", Type: result, Is: adapter.Computed}}}

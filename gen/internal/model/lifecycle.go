@@ -59,7 +59,8 @@ func (b *builder) autoName(e *Entry, own, all settings.AutoName) {
 	if !asked && all.Enabled == nil && all.Field == "" && e.pinned.Token != "" && !e.pinned.Properties[name].Is(lock.AutoNamed) {
 		return
 	}
-	f.AutoNamed, f.Demanded = true, or(e.settings.Properties[name].Required, false)
+	f.AutoNamed = true
+	f.Demanded = or(e.settings.Properties[name].Required, false)
 	e.Resource.AutoName = &adapter.AutoName{
 		Field: name, Separator: or(cmp.Or(own.Separator, all.Separator), "-"), MaxLength: cmp.Or(own.MaxLength, all.MaxLength, 255),
 	}

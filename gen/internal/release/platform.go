@@ -18,18 +18,21 @@ func checkPlatform(path, goos, goarch string) error {
 	defer f.Close()
 	var system, arch string
 	if e, err := elf.NewFile(f); err == nil {
-		system, arch = "linux", map[elf.Machine]string{
+		system = "linux"
+		arch = map[elf.Machine]string{
 			elf.EM_X86_64: "amd64", elf.EM_AARCH64: "arm64", elf.EM_386: "386", elf.EM_ARM: "arm",
 		}[e.Machine]
 		if goos != "darwin" && goos != "windows" {
 			system = goos // The BSDs use this format too.
 		}
 	} else if m, err := macho.NewFile(f); err == nil {
-		system, arch = "darwin", map[macho.Cpu]string{macho.CpuAmd64: "amd64", macho.CpuArm64: "arm64"}[m.Cpu]
+		system = "darwin"
+		arch = map[macho.Cpu]string{macho.CpuAmd64: "amd64", macho.CpuArm64: "arm64"}[m.Cpu]
 	} else if _, err := macho.NewFatFile(f); err == nil {
 		system = "darwin"
 	} else if p, err := pe.NewFile(f); err == nil && p.OptionalHeader != nil {
-		system, arch = "windows", map[uint16]string{
+		system = "windows"
+		arch = map[uint16]string{
 			pe.IMAGE_FILE_MACHINE_AMD64: "amd64", pe.IMAGE_FILE_MACHINE_ARM64: "arm64", pe.IMAGE_FILE_MACHINE_I386: "386",
 		}[p.Machine]
 	} else {

@@ -19,7 +19,8 @@ func progress(out io.Writer) func(stage string, done, total int) {
 			if total > 1 {
 				stage = fmt.Sprintf("%s %d/%d", stage, done, total)
 			}
-			drawn, width = time.Now(), max(width, len(stage))
+			drawn = time.Now()
+			width = max(width, len(stage))
 			fmt.Fprintf(out, "\r%-*s", width, stage)
 		}
 	}

@@ -66,7 +66,8 @@ func isCheckout(dir string) bool {
 func download(ctx context.Context, version string) (s source, err error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", ownModule+"@"+version)
-	cmd.Dir, cmd.Stderr = os.TempDir(), &stderr // Outside any module, whose go.sum it would change.
+	cmd.Dir = os.TempDir() // Outside any module, whose go.sum it would change.
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err = errors.Join(err, json.Unmarshal(out, &s)); err != nil {
 		return s, fmt.Errorf("cannot fetch %s@%s: %s\nGive --runtime a checkout of it instead", ownModule, version,

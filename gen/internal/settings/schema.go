@@ -34,7 +34,8 @@ func JSONSchema() ([]byte, error) {
 		return nil, err
 	}
 	titled := *s
-	titled.Schema, titled.Title = "https://json-schema.org/draft/2020-12/schema", "tfadapt.yaml"
+	titled.Schema = "https://json-schema.org/draft/2020-12/schema"
+	titled.Title = "tfadapt.yaml"
 	data, err := json.MarshalIndent(&titled, "", "\t")
 	return append(data, '\n'), err
 }

@@ -70,7 +70,8 @@ func Suggest(wrong string, valid []string) string {
 	for _, name := range slices.Sorted(slices.Values(valid)) {
 		distance := levenshtein.Distance(wrong, strings.ToLower(name[:min(len(name), compared)]), nil)
 		if nearest == "" || distance < least {
-			nearest, least = name, distance
+			nearest = name
+			least = distance
 		}
 	}
 	if nearest == "" {

@@ -97,7 +97,8 @@ func guarded[S, In, Out any](
 	defer end()
 	defer func() {
 		if p := recover(); p != nil {
-			out, err = nil, panicked(name, p)
+			out = nil
+			err = panicked(name, p)
 		}
 	}()
 	if out, err = method(server, ctx, in); err != nil {

@@ -67,6 +67,7 @@ func (w wholeRequest) ValidateListResourceConfig(
 }
 
 func (w wholeRequest) ListResource(ctx context.Context, r *tfprotov5.ListResourceRequest) (*tfprotov5.ListResourceServerStream, error) {
-	r.IncludeResource, r.Limit = w.list.IncludeResource, w.list.Limit
+	r.IncludeResource = w.list.IncludeResource
+	r.Limit = w.list.Limit
 	return w.lister5.ListResource(ctx, r)
 }

@@ -71,7 +71,9 @@ func (l logger) print(level hclog.Level, line []byte) {
 func levelOf(line []byte) hclog.Level {
 	opening, closing, head := "[", "]", line[:min(len(line), 48)]
 	if bytes.HasPrefix(line, []byte(`{"@`)) {
-		opening, closing, head = `"@level":"`, `"`, line
+		opening = `"@level":"`
+		closing = `"`
+		head = line
 	}
 	_, head, _ = bytes.Cut(head, []byte(opening))
 	head, _, _ = bytes.Cut(head, []byte(closing))

@@ -63,7 +63,8 @@ func (o *output) add(line []byte) {
 		return
 	}
 	if !o.panicked && (bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: "))) {
-		o.panicked, o.kept = true, o.kept[:0]
+		o.panicked = true
+		o.kept = o.kept[:0]
 	}
 	if o.panicked && len(o.kept) > maxKept {
 		return

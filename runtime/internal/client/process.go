@@ -49,7 +49,9 @@ func (p *process) start(ctx context.Context) (err error) {
 		p.output.add(line)
 	})
 	cmd := exec.Command(p.path)
-	cmd.Env, cmd.Stdout, cmd.Stderr = p.env, stdout, stderr
+	cmd.Env = p.env
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	if p.child, err = child.Start(cmd); err != nil {
 		return err
 	}

@@ -30,11 +30,15 @@ func TestCopy(t *testing.T) {
 			ignore.Config, "rules[*].port rules[*].cidrs", `{rules:[{name:"b",port:9,cidrs:["x"]},{name:"c",port:9}]}`,
 			`{rules:[{name:"a",port:1},{name:"b",port:2,cidrs:["y"]}]}`, `{rules:[{name:"b",port:2,cidrs:["y"]},{name:"c",port:9}]}`,
 		},
-		"a flattened block":             {ignore.Config, "main.port", `{main:{name:"n",port:9}}`, `{main:{port:1}}`, `{main:{name:"n",port:1}}`},
-		"a configuration gets no arn":   {ignore.Config, "*", `{}`, `{id:"1",main:{port:1,arn:"1"}}`, `{main:{port:1}}`},
-		"a plan does":                   {ignore.Plan, "main", `{main:{port:9,arn:?}}`, `{main:{port:1,arn:"1"}}`, `{main:{port:1,arn:"1"}}`},
-		"a known plan keeps an unknown": {ignore.KnownPlan, "main main.port", `{main:{port:9,arn:?}}`, `{main:{port:1}}`, `{main:{port:1,arn:?}}`},
-		"a path that does not fit":      {ignore.Config, "order.x tags[0] none", `{order:["1"],tags:{}}`, `{order:["a"]}`, `{order:["1"],tags:{}}`},
+		"a flattened block":           {ignore.Config, "main.port", `{main:{name:"n",port:9}}`, `{main:{port:1}}`, `{main:{name:"n",port:1}}`},
+		"a configuration gets no arn": {ignore.Config, "*", `{}`, `{id:"1",main:{port:1,arn:"1"}}`, `{main:{port:1}}`},
+		"a plan does":                 {ignore.Plan, "main", `{main:{port:9,arn:?}}`, `{main:{port:1,arn:"1"}}`, `{main:{port:1,arn:"1"}}`},
+		"a known plan keeps an unknown": {
+			ignore.KnownPlan, "main main.port", `{main:{port:9,arn:?}}`, `{main:{port:1}}`, `{main:{port:1,arn:?}}`,
+		},
+		"a path that does not fit": {
+			ignore.Config, "order.x tags[0] none", `{order:["1"],tags:{}}`, `{order:["a"]}`, `{order:["1"],tags:{}}`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var paths []path.Path

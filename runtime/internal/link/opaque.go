@@ -49,7 +49,8 @@ func appendShown(text []byte, v value.Value) []byte {
 	return append(text, ']')
 }
 
-var errNoJSON = errors.New("a Terraform value has no JSON form without its schema; save a State with provider.Save, and read it with provider.Load")
+var errNoJSON = errors.New("a Terraform value has no JSON form without its schema; " +
+	"save a State with provider.Save, and read it with provider.Load")
 
 // MarshalJSON fails, where it would otherwise write {} and lose the value.
 func (Opaque) MarshalJSON() ([]byte, error) { return nil, errNoJSON }

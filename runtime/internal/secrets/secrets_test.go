@@ -67,7 +67,10 @@ func TestMaskKnowsEachSpelling(t *testing.T) {
 	}
 }
 
-var resource = tt.Object(append([]adapter.Field{tt.Field("object", tt.Dynamic, adapter.Optional|adapter.Computed)}, tt.Firewall.Fields...)...)
+var resource = tt.Object(append(
+	[]adapter.Field{tt.Field("object", tt.Dynamic, adapter.Optional|adapter.Computed)},
+	tt.Firewall.Fields...,
+)...)
 
 func TestMark(t *testing.T) {
 	settingsType := tt.Object(tt.Field("user", tt.String, adapter.Optional), tt.Field("token", tt.String, adapter.Optional|adapter.Sensitive),

@@ -84,7 +84,8 @@ func Read(r *adapter.Resource, text []byte) (*lifecycle.Saved, error) {
 	}, nil
 }
 
-var errDamaged = errors.New("the text is not a whole state as provider.Save writes it, in UTF-8; restore it from a backup, or import the object")
+var errDamaged = errors.New("the text is not a whole state as provider.Save writes it, in UTF-8; " +
+	"restore it from a backup, or import the object")
 
 // markSecret marks the value at a path, in place. If the attributes were edited and the path now leads nowhere, the last
 // value on its way is marked.

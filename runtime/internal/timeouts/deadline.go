@@ -17,7 +17,9 @@ func (to Timeout) Deadline(ctx context.Context) (context.Context, context.Cancel
 }
 
 // IntoState limits a read or a delete. Having no configuration, those find their timeouts in state.
-func (to Timeout) IntoState(ctx context.Context, object link.Instance, t *adapter.Type) (context.Context, link.Instance, context.CancelFunc) {
+func (to Timeout) IntoState(
+	ctx context.Context, object link.Instance, t *adapter.Type,
+) (context.Context, link.Instance, context.CancelFunc) {
 	timed, handedOver := to.Into(object.Value, t)
 	if !handedOver {
 		ctx, cancel := to.Deadline(ctx)

@@ -136,7 +136,8 @@ func (d *decoder) children(t *adapter.Type) ([]value.Value, error) {
 	if int64(n) > int64(d.budget) {
 		return nil, errCutOff
 	}
-	d.rest, d.budget = rest, d.budget-int(n)
+	d.rest = rest
+	d.budget = d.budget - int(n)
 	return make([]value.Value, n), nil
 }
 

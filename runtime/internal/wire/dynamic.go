@@ -71,7 +71,8 @@ func AppendType(b []byte, t *adapter.Type) []byte {
 func appendMembers(b []byte, object bool, keys []string, n int, member func([]byte, int) []byte) []byte {
 	opening, closing := `["tuple",[`, `]]`
 	if object {
-		opening, closing = `["object",{`, `}]`
+		opening = `["object",{`
+		closing = `}]`
 	}
 	b = append(b, opening...)
 	for i := range n {

@@ -56,7 +56,8 @@ func TestDiff(t *testing.T) {
 				c.planned = c.inputs
 			}
 			sides := diff.Sides{Saved: tt.Literal(t, tt.Firewall, c.saved), Inputs: tt.Literal(t, tt.Firewall, c.inputs)}
-			sides.Prior, sides.Planned = tfconfig.Complete(sides.Saved, tt.Firewall), tfconfig.Complete(tt.Literal(t, tt.Firewall, c.planned), tt.Firewall)
+			sides.Prior = tfconfig.Complete(sides.Saved, tt.Firewall)
+			sides.Planned = tfconfig.Complete(tt.Literal(t, tt.Firewall, c.planned), tt.Firewall)
 			var replace []path.Path
 			for text := range strings.FieldsSeq(c.replace) {
 				p, _ := path.Parse(text)
@@ -106,7 +107,8 @@ func TestRefreshedInputs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			state := func(literal string) value.Value { return value.Canonical(tt.Literal(t, tt.Firewall, literal)) }
-			tt.Expect(t, tt.Firewall, diff.RefreshedInputs(tt.Literal(t, tt.Firewall, c.inputs), state(c.prior), state(c.current), tt.Firewall), c.want)
+			inputs := tt.Literal(t, tt.Firewall, c.inputs)
+			tt.Expect(t, tt.Firewall, diff.RefreshedInputs(inputs, state(c.prior), state(c.current), tt.Firewall), c.want)
 		})
 	}
 }

@@ -120,7 +120,8 @@ func suggest(t *adapter.Type, name string) string {
 		f := &t.Fields[i]
 		distance := min(levenshtein.Distance(name, f.Pulumi, nil), levenshtein.Distance(name, f.Name(), nil))
 		if distance < nearest && f.Pulumi != "" && !types.ComputedOnly(f) {
-			best, nearest = f.Pulumi, distance
+			best = f.Pulumi
+			nearest = distance
 		}
 	}
 	if best == "" {

@@ -141,7 +141,8 @@ func (e *encoder) revealed(v value.Value, t *adapter.Type, is adapter.Flags) *st
 		defer func() { e.inDynamic = false }()
 	}
 	if t != nil && t.Kind == adapter.DynamicKind {
-		t, is = nil, 0
+		t = nil
+		is = 0
 	}
 	switch {
 	case v.Kind == value.Unknown:

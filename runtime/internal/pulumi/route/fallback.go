@@ -101,7 +101,8 @@ func Binary(path string, parameters []string) Opener {
 func launch(path, engineAddress string) (*Fallback, error) {
 	cmd := exec.Command(path, engineAddress)
 	stdout, printed := io.Pipe()
-	cmd.Stdout, cmd.Stderr = printed, os.Stderr
+	cmd.Stdout = printed
+	cmd.Stderr = os.Stderr
 	process, err := child.Start(cmd)
 	if err != nil {
 		return nil, err

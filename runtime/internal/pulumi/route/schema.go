@@ -77,7 +77,8 @@ func (s *Server) GetSchema(ctx context.Context, r *rpc.GetSchemaRequest) (*rpc.G
 	for texts := []json.RawMessage{ours["resources"], ours["functions"], ours["config"], ours["provider"]}; len(texts) > 0; texts = texts[1:] {
 		for _, match := range typeReference.FindAllSubmatch(texts[0], -1) {
 			if token, _ := url.PathUnescape(string(match[1])); !used[token] {
-				used[token], texts = true, append(texts, types[token])
+				used[token] = true
+				texts = append(texts, types[token])
 			}
 		}
 	}

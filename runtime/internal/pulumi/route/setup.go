@@ -100,7 +100,8 @@ func (s *Server) CheckConfig(ctx context.Context, r *rpc.CheckRequest) (*rpc.Che
 	} else if err != nil {
 		return nil, err
 	}
-	r.Olds, r.News = s.ownSettings(r.Olds), s.ownSettings(r.News)
+	r.Olds = s.ownSettings(r.Olds)
+	r.News = s.ownSettings(r.News)
 	ours, err := s.own.CheckConfig(ctx, r)
 	if err != nil {
 		return nil, err
@@ -134,7 +135,9 @@ func (s *Server) checkFallbackConfig(ctx context.Context, r *rpc.CheckRequest) (
 // DiffConfig reports what either finds, and replaces if either would.
 func (s *Server) DiffConfig(ctx context.Context, r *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	own := proto.CloneOf(r)
-	own.Olds, own.OldInputs, own.News = s.ownSettings(own.Olds), s.ownSettings(own.OldInputs), s.ownSettings(own.News)
+	own.Olds = s.ownSettings(own.Olds)
+	own.OldInputs = s.ownSettings(own.OldInputs)
+	own.News = s.ownSettings(own.News)
 	ours, theirs, err := both(ctx, s, s.own.DiffConfig, own, rpc.ResourceProviderClient.DiffConfig, r)
 	if err != nil || theirs.GetChanges() == rpc.DiffResponse_DIFF_NONE {
 		return ours, err
@@ -185,6 +188,7 @@ func (s *Server) Configure(ctx context.Context, r *rpc.ConfigureRequest) (*rpc.C
 	s.accepted.CompareAndSwap(nil, &abilities{
 		secrets: theirs.GetAcceptSecrets(), preview: theirs.GetSupportsPreview(), autonaming: theirs.GetSupportsAutonamingConfiguration(),
 	})
-	ours.AcceptResources, ours.AcceptOutputs = ours.AcceptResources && theirs.GetAcceptResources(), theirs.GetAcceptOutputs()
+	ours.AcceptResources = ours.AcceptResources && theirs.GetAcceptResources()
+	ours.AcceptOutputs = theirs.GetAcceptOutputs()
 	return ours, nil
 }

@@ -36,7 +36,8 @@ func (e *engine) moveTo(address string) {
 	e.close()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.address, e.warned = address, nil
+	e.address = address
+	e.warned = nil
 }
 
 func (e *engine) close() {
@@ -60,7 +61,8 @@ func (e *engine) say(urn string, level diag.Level, text string) {
 		if e.warned == nil {
 			e.warned = map[[2]string]bool{}
 		}
-		e.warned[key], request.Severity = true, pulumirpc.LogSeverity_WARNING
+		e.warned[key] = true
+		request.Severity = pulumirpc.LogSeverity_WARNING
 	}
 	if e.conn == nil && e.address != "" {
 		e.conn, _ = grpc.NewClient(e.address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
