@@ -137,7 +137,7 @@ func (d *decoder) children(t *adapter.Type) ([]value.Value, error) {
 		return nil, errCutOff
 	}
 	d.rest = rest
-	d.budget = d.budget - int(n)
+	d.budget -= int(n)
 	return make([]value.Value, n), nil
 }
 
