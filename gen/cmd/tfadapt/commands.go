@@ -46,6 +46,10 @@ func require(cmd *cobra.Command, flags ...string) {
 func probeFlags(cmd *cobra.Command, o *probe.Options) {
 	cmd.Flags().StringVar(&o.Binary, "binary", "", "the Terraform provider's executable `PATH`")
 	cmd.Flags().StringVar(&o.Version, "provider-version", "", "the provider's `VERSION`, if its file name does not state it")
+	dumpFlags(cmd, o)
+}
+
+func dumpFlags(cmd *cobra.Command, o *probe.Options) {
 	cmd.Flags().BoolVar(&o.NoDescriptions, "no-descriptions", false, "leave the provider's descriptions out of the dump")
 	cmd.Flags().StringSliceVar(&o.KeepEnv, "keep-env", nil, "let the provider see the environment variable `NAME` (repeatable)")
 }
@@ -53,16 +57,17 @@ func probeFlags(cmd *cobra.Command, o *probe.Options) {
 func initCommand() *cobra.Command {
 	var o scaffold.Options
 	cmd := &cobra.Command{
-		Use:   "init DIR --name NAME (--binary PATH | --schema DUMP) --module MODULE",
+		Use:   "init DIR --name NAME (--source ADDRESS | --binary PATH | --schema DUMP) --module MODULE",
 		Short: "Make a provider repo",
 		Long:  "Make a provider repo in DIR, ready for `go generate ./...` and `go build`. No file is ever overwritten.",
-		Example: `  tfadapt init p --name random --binary ./terraform-provider-random_v3.9.0 --module example.com/p
+		Example: `  tfadapt init p --name random --source hashicorp/random --provider-version "~> 3.6" --module example.com/p
+  tfadapt init p --name random --binary ./terraform-provider-random_v3.9.0 --module example.com/p
   terraform providers schema -json > dump.json
   tfadapt init p --name random --schema dump.json --module example.com/p`,
 		Args: cobra.ExactArgs(1),
 		RunE: work(func(cmd *cobra.Command, args []string) error {
 			o.Dir = args[0]
-			return scaffold.Init(cmd.Context(), o, cmd.OutOrStdout())
+			return scaffold.Init(cmd.Context(), o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		}),
 	}
 	cmd.Flags().StringVar(&o.Name, "name", "", "the Pulumi package's `NAME`")
@@ -70,9 +75,14 @@ func initCommand() *cobra.Command {
 	cmd.Flags().StringVar(&o.Module, "module", "", "the repo's Go `MODULE` path")
 	cmd.Flags().StringVar(&o.Schema, "schema", "", "a `DUMP` from tfadapt, Terraform or OpenTofu, in place of --binary")
 	cmd.Flags().StringVar(&o.Runtime, "runtime", "", "build with this `CHECKOUT` of tfadapt, in place of a release")
+	cmd.Flags().StringVar(&o.Source, "source", "", "fetch the provider at this `ADDRESS`, such as hashicorp/random, in place of --binary")
 	probeFlags(cmd, &o.Probe)
+	cmd.Flag("provider-version").Usage += "; with --source, a constraint"
 	require(cmd, "name", "module")
-	cmd.MarkFlagsOneRequired("binary", "schema")
+	cmd.MarkFlagsOneRequired("source", "binary", "schema")
+	for _, flag := range []string{"binary", "schema", "provider"} {
+		cmd.MarkFlagsMutuallyExclusive("source", flag)
+	}
 	for _, flag := range []string{"binary", "provider-version", "no-descriptions", "keep-env"} {
 		cmd.MarkFlagsMutuallyExclusive("schema", flag)
 	}
@@ -84,7 +94,7 @@ func dumpCommand() *cobra.Command {
 	var output string
 	var generate bool
 	upgrade := inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
-		return r.Upgrade(cmd.Context(), o, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		return r.DumpAndGenerate(cmd.Context(), o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 	})
 	cmd := &cobra.Command{
 		Use:   "dump --binary PATH",
@@ -106,6 +116,25 @@ func dumpCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&generate, "generate", false, "also regenerate, and print the change report")
 	require(cmd, "binary")
 	cmd.MarkFlagsMutuallyExclusive("output", "generate")
+	return cmd
+}
+
+func upgradeCommand() *cobra.Command {
+	var o probe.Options
+	var to string
+	cmd := &cobra.Command{
+		Use:   "upgrade",
+		Short: "Move to the provider's newest release",
+		Long:  "Fetch and verify the provider's newest release, dump it, regenerate, and print the change report. It does all or nothing.",
+		Example: `  tfadapt upgrade > report.md
+  tfadapt upgrade --to "~> 3.6"`,
+		Args: cobra.NoArgs,
+		RunE: exclusive(inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
+			return r.Upgrade(cmd.Context(), to, o, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		})),
+	}
+	cmd.Flags().StringVar(&to, "to", "", "take the newest release that meets this `CONSTRAINT`")
+	dumpFlags(cmd, &o)
 	return cmd
 }
 
@@ -179,17 +208,15 @@ func packageCommand() *cobra.Command {
 	var o release.Options
 	cmd := &cobra.Command{
 		Use:   "package",
-		Short: "Build the plugin archive for one platform",
-		Long:  "Build the archive that `pulumi plugin install --file` takes, with the plugin and the provider's binary, and print its path.",
-		Example: `  tfadapt package --binary ./terraform-provider-random_v3.9.0
+		Short: "Build the plugin's archive for one platform or all",
+		Long: "Build the archive that `pulumi plugin install --file` takes, with the plugin and the provider's binary, and print its path.\n" +
+			"With no --binary, it fetches the release in provider.lock.",
+		Example: `  tfadapt package --all
+  tfadapt package --binary ./terraform-provider-random_v3.9.0
   tfadapt package --os darwin --arch arm64 --version 1.2.0 --binary darwin_arm64/terraform-provider-random_v3.9.0`,
 		Args: cobra.NoArgs,
 		RunE: inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
-			path, err := release.Package(cmd.Context(), r, o)
-			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), path)
-			}
-			return err
+			return release.Package(cmd.Context(), r, o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		}),
 	}
 	cmd.Flags().StringVar(&o.OS, "os", runtime.GOOS, "the target, as `GOOS`")
@@ -200,6 +227,10 @@ func packageCommand() *cobra.Command {
 	cmd.Flags().StringVar(&o.Fallback, "fallback", "", "also carry the fallback plugin at `PATH`")
 	cmd.Flags().StringArrayVar(&o.Include, "include", nil, "also carry `FILE`, such as a licence (repeatable)")
 	cmd.Flags().StringVarP(&o.Dir, "output", "o", "dist", "the `FOLDER` for the archive")
+	cmd.Flags().BoolVar(&o.All, "all", false, "build for each platform in provider.lock")
 	cmd.MarkFlagsMutuallyExclusive("binary", "linked")
+	for _, flag := range []string{"os", "arch", "binary", "linked", "fallback"} {
+		cmd.MarkFlagsMutuallyExclusive("all", flag)
+	}
 	return cmd
 }

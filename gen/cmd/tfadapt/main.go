@@ -52,13 +52,14 @@ func main() {
 		Long: "tfadapt compiles a Terraform provider's schema into typed Go adapters, served as a Pulumi provider.\n" +
 			"Commands other than init work in the current folder.\n" +
 			"The exit code is 0 for success, 1 for a finding or bad input, and 2 for bad usage.",
-		Example: `  tfadapt init pulumi-random --name random --binary ./terraform-provider-random --module example.com/pulumi-random
+		Example: `  tfadapt init pulumi-random --name random --source hashicorp/random --module example.com/pulumi-random
   cd pulumi-random && go generate ./... && go build ./cmd/pulumi-resource-random`,
 		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetVersionTemplate("tfadapt {{.Version}}\n")
-	root.AddCommand(initCommand(), dumpCommand(), generateCommand(), checkCommand(), diffCommand(), adoptCommand(), packageCommand())
+	root.AddCommand(initCommand(), upgradeCommand(), dumpCommand(), generateCommand(), checkCommand(), diffCommand())
+	root.AddCommand(adoptCommand(), packageCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Example: "  tfadapt version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "tfadapt", root.Version) },

@@ -2,14 +2,10 @@
 package release
 
 import (
-	"archive/tar"
 	"cmp"
-	"compress/gzip"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,9 +24,11 @@ import (
 type Options struct {
 	// OS and Arch are as GOOS and GOARCH.
 	OS, Arch string
+	// All stands for each platform that the locked release has.
+	All bool
 	// Version overrides that of the settings.
 	Version string
-	// Binary is the provider's. With Linked there is none.
+	// Binary is the provider's. With Linked there is none. Without either, the locked release is fetched.
 	Binary string
 	Linked bool
 	// Fallback is another plugin's binary.
@@ -41,27 +39,43 @@ type Options struct {
 	Dir string
 }
 
-// Package builds the repo's plugin, and returns the path of its archive.
-func Package(ctx context.Context, r *repo.Repo, o Options) (string, error) {
-	version := strings.TrimPrefix(cmp.Or(o.Version, r.Version), "v")
-	if _, err := semver.Parse(version); err != nil {
-		return "", fmt.Errorf("the version %q is not of the form 1.2.3: set `version` in %s or give --version", version, repo.SettingsFile)
+// Package builds the repo's plugin, and prints the path of each archive.
+func Package(ctx context.Context, r *repo.Repo, o Options, paths, status io.Writer) error {
+	o.Version = strings.TrimPrefix(cmp.Or(o.Version, r.Version), "v")
+	if _, err := semver.Parse(o.Version); err != nil {
+		return fmt.Errorf("the version %q is not of the form 1.2.3: set `version` in %s or give --version", o.Version, repo.SettingsFile)
 	}
 	plan, err := r.Plan()
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := plan.Stale(); err != nil {
-		return "", err
+		return err
 	}
+	ctx, stop := files.Interruptible(ctx)
+	defer stop()
+	targets, err := o.targets(ctx, r, status)
+	if err != nil {
+		return err
+	}
+	for _, t := range targets {
+		path, err := t.build(ctx, r)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(paths, path)
+	}
+	return nil
+}
+
+// build returns the path of the archive.
+func (o target) build(ctx context.Context, r *repo.Repo) (string, error) {
+	version := o.Version
 	command := "pulumi-resource-" + r.Name
 	contents, err := o.contents(r, o.exe(command))
 	if err != nil {
 		return "", err
 	}
-
-	ctx, stop := files.Interruptible(ctx)
-	defer stop()
 	scratch, err := os.MkdirTemp("", "tfadapt-package")
 	if err != nil {
 		return "", err
@@ -92,16 +106,10 @@ type entry struct {
 }
 
 // contents checks what goes beside the plugin, and returns it by its name in the archive.
-func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error) {
+func (o target) contents(r *repo.Repo, plugin string) (map[string]entry, error) {
 	contents := map[string]entry{plugin: {}}
 	if !o.Linked {
-		variable := providerfile.Variable(r.Name)
-		binary := cmp.Or(o.Binary, os.Getenv(variable))
-		if binary == "" {
-			return nil, fmt.Errorf("name the provider's binary for %s/%s with --binary or %s, or give --linked if the plugin links it in",
-				o.OS, o.Arch, variable)
-		}
-		binary = locate(binary)
+		binary := locate(o.Binary)
 		if err := checkPlatform(binary, o.OS, o.Arch); err != nil {
 			return nil, err
 		}
@@ -128,7 +136,7 @@ func (o Options) contents(r *repo.Repo, plugin string) (map[string]entry, error)
 		}
 		contents[info.Name()] = entry{path, info.Mode()&0o111 != 0}
 	}
-	return contents, nil
+	return contents, o.addCompanions(contents)
 }
 
 // locate seeks on PATH a bare name that is not in the current folder, as init and dump do.
@@ -158,50 +166,4 @@ func providerFile(r *repo.Repo, binary string) (string, error) {
 		version = "" // It comes from a dump, and must not make a path of the file's name.
 	}
 	return providerfile.Name(r.Provider, version), nil
-}
-
-// writeArchive writes the same bytes for the same files: it stores no times or owners.
-func writeArchive(ctx context.Context, path string, contents map[string]entry) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	out, err := os.Create(path + ".partial")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(out.Name())
-	// Closing the file is what ends a long copy on Ctrl-C.
-	defer context.AfterFunc(ctx, func() { _ = out.Close() })()
-	packed := gzip.NewWriter(out)
-	archive := tar.NewWriter(packed)
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		if err == nil {
-			err = add(archive, name, contents[name])
-		}
-	}
-	if err = cmp.Or(context.Cause(ctx), err, errors.Join(archive.Close(), packed.Close(), out.Close())); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return os.Rename(out.Name(), path)
-}
-
-func add(archive *tar.Writer, name string, e entry) error {
-	f, err := os.Open(e.path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	header := &tar.Header{Name: name, Size: info.Size(), Mode: 0o644}
-	if e.executable {
-		header.Mode = 0o755
-	}
-	if err := archive.WriteHeader(header); err != nil {
-		return err
-	}
-	_, err = io.Copy(archive, f)
-	return err
 }

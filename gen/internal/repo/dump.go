@@ -27,7 +27,7 @@ func Dump(ctx context.Context, o probe.Options, path string, status io.Writer) e
 	} else if err != nil {
 		return err
 	}
-	changes, err := r.takeDump(ctx, o, cmp.Or(path, r.Dump))
+	changes, err := r.takeDump(ctx, o, cmp.Or(path, r.Dump), "")
 	if err == nil {
 		err = files.Apply(ctx, changes)
 	}
@@ -41,15 +41,20 @@ func Dump(ctx context.Context, o probe.Options, path string, status io.Writer) e
 	return err
 }
 
-// Upgrade replaces the repo's dump and regenerates, both or neither, and writes the change report.
-func (r *Repo) Upgrade(ctx context.Context, o probe.Options, report, status io.Writer) error {
-	changes, err := r.takeDump(ctx, o, r.Dump)
+// DumpAndGenerate replaces the repo's dump and regenerates, both or neither, and writes the change report.
+func (r *Repo) DumpAndGenerate(ctx context.Context, o probe.Options, report, status io.Writer) error {
+	changes, err := r.takeDump(ctx, o, r.Dump, "")
 	if err != nil {
 		return err
 	}
+	return r.generateWith(ctx, changes, "leave out --generate", report, status)
+}
+
+// generateWith makes changes together with those of the generator. dumpOnly tells the user how to get the dump alone.
+func (r *Repo) generateWith(ctx context.Context, changes []files.Edit, dumpOnly string, report, status io.Writer) error {
 	plan, err := r.Plan()
 	if err != nil {
-		return fmt.Errorf("%w\nNothing was changed. To keep the new dump while you mend this, leave out --generate", err)
+		return fmt.Errorf("%w\nNothing was changed. To keep the new dump while you mend this, %s", err, dumpOnly)
 	}
 	plan.Changes = append(plan.Changes, changes...)
 	if err := plan.Apply(ctx, status); err != nil {
@@ -60,7 +65,8 @@ func (r *Repo) Upgrade(ctx context.Context, o probe.Options, report, status io.W
 }
 
 // takeDump puts a new dump in Input, and returns the change that saves it at path, if one is needed.
-func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]files.Edit, error) {
+// The provider's address may be empty.
+func (r *Repo) takeDump(ctx context.Context, o probe.Options, path, address string) ([]files.Edit, error) {
 	if name, _ := providerfile.Parse(o.Binary); name != "" && name != r.Provider {
 		return nil, fmt.Errorf("%s is the provider %q, but this repo's is %q: check the path, or set `provider` in %s",
 			o.Binary, name, r.Provider, SettingsFile)
@@ -77,6 +83,7 @@ func (r *Repo) takeDump(ctx context.Context, o probe.Options, path string) ([]fi
 	if old, err := dump.Read(path, change.Old, r.Provider); err == nil && strings.HasSuffix(old.Source, "/"+r.Provider) {
 		p.Source = old.Source
 	}
+	p.Source = cmp.Or(address, p.Source)
 	if change.New, err = dump.Write(p); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package repo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,6 +27,8 @@ const (
 	SettingsFile = "tfadapt.yaml"
 	LockFile     = "tfadapt.lock"
 	DumpFile     = "provider-schema.json"
+	// ReleaseFile has the provider's release and its hashes.
+	ReleaseFile = "provider.lock"
 )
 
 // ErrNoRepo says that the current folder has no settings.
@@ -39,6 +42,9 @@ type Repo struct {
 	Dump, Output string
 	// Input has no Dump until [Repo.LoadDump].
 	Input gen.Input
+
+	// given is the provider's name or address in the settings.
+	given string
 }
 
 // Open reads the settings and the lock.
@@ -56,6 +62,7 @@ func Open() (*Repo, error) {
 	r := &Repo{
 		Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output,
 		Input: gen.Input{Settings: file, Lock: gen.File{Name: LockFile}},
+		given: cmp.Or(s.Provider, s.Name),
 	}
 	if name := r.outputOverDump(); name != "" {
 		return nil, s.Errorf([]string{"dump"}, "%s is also where the generated %s goes, which would overwrite it; "+

@@ -37,6 +37,8 @@ type Options struct {
 	// Schema is a dump to start from. Without one, Probe takes it.
 	Schema string
 	Probe  probe.Options
+	// Source is the address of a provider to fetch. Probe then has no Binary, and its Version is a constraint.
+	Source string
 	// Runtime is a checkout of tfadapt to build with.
 	Runtime string
 }
@@ -45,14 +47,21 @@ type Options struct {
 var optional = []string{"README.md", ".gitattributes", ".gitignore", ".github/workflows/check.yml"}
 
 // fields are what the templates show.
-type fields struct{ Name, Provider, Module, Dump, Variable string }
+type fields struct{ Name, Provider, Address, Module, Dump, Variable string }
 
 // Init writes the repo, whole or not at all. It never overwrites a file.
-func Init(ctx context.Context, o Options, status io.Writer) error {
+func Init(ctx context.Context, o Options, status, progress io.Writer) error {
 	if err := module.CheckImportPath(o.Module); err != nil {
 		return fmt.Errorf("--module: %w; give a Go module path such as github.com/you/pulumi-%s", err, o.Name)
 	}
 	f := fields{Name: o.Name, Provider: o.Name, Module: o.Module, Dump: repo.DumpFile, Variable: providerfile.Variable(o.Name)}
+	var releaseLock []byte
+	if o.Source != "" {
+		var err error
+		if releaseLock, err = o.fetch(ctx, &f, progress); err != nil {
+			return err
+		}
+	}
 	schema, err := o.dump(ctx, &f)
 	if err != nil {
 		return err
@@ -72,6 +81,9 @@ func Init(ctx context.Context, o Options, status io.Writer) error {
 		return err
 	}
 	contents[f.Dump] = schema
+	if releaseLock != nil {
+		contents[repo.ReleaseFile] = releaseLock
+	}
 	if err := write(ctx, o.Dir, contents, status); err != nil {
 		return err
 	}
@@ -81,7 +93,7 @@ func Init(ctx context.Context, o Options, status io.Writer) error {
 }
 
 // dump returns the repo's dump, and settles the provider's name and the dump's.
-func (o Options) dump(ctx context.Context, f *fields) ([]byte, error) {
+func (o *Options) dump(ctx context.Context, f *fields) ([]byte, error) {
 	if o.Schema == "" {
 		stated, _ := providerfile.Parse(o.Probe.Binary)
 		f.Provider = cmp.Or(o.Provider, stated, o.Name)
@@ -89,6 +101,7 @@ func (o Options) dump(ctx context.Context, f *fields) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		p.Source = cmp.Or(f.Address, p.Source)
 		return dump.Write(p)
 	}
 	file, err := repo.ReadFile(o.Schema)

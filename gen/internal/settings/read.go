@@ -120,15 +120,22 @@ func (s *Settings) validate() error {
 	if s.Format != Format {
 		return s.Errorf([]string{"format"}, "must be %d", Format)
 	}
-	if !packageName.MatchString(s.Name) || s.Name == "pulumi" || s.Name == "input" {
-		return s.Errorf([]string{"name"},
-			"%q cannot name a Pulumi package: use a letter and then letters, digits, - or _, and not pulumi or input", s.Name)
+	if err := CheckName(s.Name); err != nil {
+		return s.Errorf([]string{"name"}, "%v", err)
 	}
 	if s.Provider != "" && !providerName.MatchString(s.Provider) {
 		return s.Errorf([]string{"provider"}, "%+q is not a provider's name or address in lower case, such as hashicorp/random", s.Provider)
 	}
 	if _, err := semver.Parse(s.Version); err != nil {
 		return s.Errorf([]string{"version"}, "%q is not a semantic version such as 1.2.0", s.Version)
+	}
+	return nil
+}
+
+// CheckName refuses what Pulumi does not take as a package's name.
+func CheckName(name string) error {
+	if !packageName.MatchString(name) || name == "pulumi" || name == "input" {
+		return fmt.Errorf("%q cannot name a Pulumi package: use a letter and then letters, digits, - or _, and not pulumi or input", name)
 	}
 	return nil
 }
