@@ -5,7 +5,7 @@ WHICH := go -C tests run ./internal/tools/which
 # The modules with hand-written code. The others only pin tools or hold frozen fixtures.
 MODULES := . examples/linked tests tests/migration/programs tests/peer
 
-.PHONY: demo test acceptance generate lint apidiff bench tools
+.PHONY: demo test acceptance generate lint apidiff bench plugin tools
 
 ## demo: generate and build a plugin for the time provider, then deploy, change and destroy a stack with it
 demo:
@@ -19,6 +19,7 @@ test: tools
 ## acceptance: run the suites that need real providers and servers, and the runtime's tests under the race detector
 acceptance: tools
 	tests/run tests ./...
+	tests/run tests ./e2e -any
 	tests/run . -race ./runtime/...
 
 ## generate: bring every generated file up to date
@@ -43,6 +44,13 @@ apidiff:
 ROWS := .
 bench: tools
 	go -C tests test ./bench -run '^$$' -bench '$(ROWS)' -benchtime=1x -timeout=60m -write
+
+## plugin: build the archives of pulumi-resource-tfadapt, the plugin for any provider (VERSION=1.2.3 for a release)
+VERSION := 0.0.0-dev
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+DIST := dist
+plugin:
+	@gen/cmd/pulumi-resource-tfadapt/archive.sh '$(VERSION)' '$(DIST)' $(PLATFORMS)
 
 # Building these ahead of the tests shows the wait, which go test would hide.
 tools:

@@ -4,8 +4,8 @@
 package plugin
 
 import (
-	"fmt"
-	"os"
+	"cmp"
+	"context"
 	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -57,9 +57,27 @@ func Main(pkg *adapter.Package, options ...Option) {
 	if !c.hosting {
 		time.AfterFunc(startUp, tuneForRelaying)
 	}
-	if err := run(c, os.Args[1:]); err != nil {
-		fmt.Fprintf(os.Stderr, "pulumi-resource-%s: %v\n", pkg.Name, err)
-		os.Exit(1)
+	program{name: pkg.Name, version: cmp.Or(c.Version, pkg.Version), serve: c.serve}.main()
+}
+
+func (c *config) serve(ctx context.Context, o server.Options) error {
+	o.Package = c.Package
+	o.Source = c.Source
+	o.Hooks = c.Hooks
+	o.Version = c.Version
+	c.Options = o
+	own, err := server.New(o)
+	if err != nil {
+		return err
 	}
-	os.Exit(0)
+	defer own.Close()
+	if c.wrap == nil {
+		return serve(ctx, own)
+	}
+	wrapped, end, err := c.wrap(own, c)
+	if err != nil {
+		return err
+	}
+	defer end()
+	return serve(ctx, wrapped)
 }

@@ -30,8 +30,23 @@ const (
 	stopTimeout = 2 * time.Second
 )
 
-func run(c *config, args []string) error {
-	flags := flag.NewFlagSet("pulumi-resource-"+c.Package.Name, flag.ExitOnError)
+// A program is a plugin's executable.
+type program struct {
+	name, version string
+	// serve runs until ctx ends. The options say where messages go.
+	serve func(ctx context.Context, o server.Options) error
+}
+
+func (p program) main() {
+	if err := p.run(os.Args[1:]); err != nil {
+		fmt.Fprintf(os.Stderr, "pulumi-resource-%s: %v\n", p.name, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func (p program) run(args []string) error {
+	flags := flag.NewFlagSet("pulumi-resource-"+p.name, flag.ExitOnError)
 	verbosity := flags.Int("v", 0, "show the provider's logs: 1 for info, 5 for debug, 9 for trace")
 	showVersion := flags.Bool("version", false, "print the version and exit")
 	flags.Bool("logtostderr", false, "accepted for the engine")
@@ -41,44 +56,28 @@ func run(c *config, args []string) error {
 		return err
 	}
 	if *showVersion {
-		_, err := fmt.Fprintln(os.Stdout, cmp.Or(c.Version, c.Package.Version))
+		_, err := fmt.Fprintln(os.Stdout, p.version)
 		return err
 	}
-	c.Engine = flags.Arg(0)
-	c.LogLevel = logLevel(*verbosity)
-	c.Logs = os.Stderr
-	c.LogsToEngine = true
-	if name := os.Getenv("TF_LOG_PATH"); name != "" && c.LogLevel != "" {
+	o := server.Options{Engine: flags.Arg(0), LogLevel: logLevel(*verbosity), Logs: os.Stderr, LogsToEngine: true}
+	if name := os.Getenv("TF_LOG_PATH"); name != "" && o.LogLevel != "" {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
 			return fmt.Errorf("TF_LOG_PATH: %w", err)
 		}
 		defer file.Close()
-		c.Logs = file
-		c.LogsToEngine = false
+		o.Logs = file
+		o.LogsToEngine = false
 	}
 
 	// Once the engine is gone, writing to its pipes must not end the plugin before it has ended the provider.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if c.Engine != "" {
+	if o.Engine != "" {
 		go whenOrphaned(stop)
 	}
-	own, err := server.New(c.Options)
-	if err != nil {
-		return err
-	}
-	defer own.Close()
-	if c.wrap == nil {
-		return serve(ctx, own)
-	}
-	wrapped, end, err := c.wrap(own, c)
-	if err != nil {
-		return err
-	}
-	defer end()
-	return serve(ctx, wrapped)
+	return p.serve(ctx, o)
 }
 
 func logLevel(verbosity int) string {
@@ -105,13 +104,13 @@ func whenOrphaned(stop func()) {
 	stop()
 }
 
-func serve(ctx context.Context, provider pulumirpc.ResourceProviderServer) error {
+func serve(ctx context.Context, provider pulumirpc.ResourceProviderServer, options ...grpc.ServerOption) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	rpc := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessage), grpc.NumStreamWorkers(workers),
-		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))
+	rpc := grpc.NewServer(append(options, grpc.MaxRecvMsgSize(maxMessage), grpc.NumStreamWorkers(workers),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))...)
 	pulumirpc.RegisterResourceProviderServer(rpc, provider)
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	if _, err := fmt.Fprintln(os.Stdout, port); err != nil {

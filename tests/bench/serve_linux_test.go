@@ -34,8 +34,7 @@ func record(t testing.TB, w workload, saved h.Object) script {
 	})
 }
 
-func firstPreview(t testing.TB, w workload) costs {
-	messages := record(t, w, h.Object{})
+func firstPreview(t testing.TB, w workload, messages script) costs {
 	return medians(allSides, func(s side) cost {
 		return within(t, func(t testing.TB) cost {
 			if s == floor {
@@ -58,13 +57,16 @@ func firstPreview(t testing.TB, w workload) costs {
 }
 
 func BenchmarkFirstPreviewAWS(b *testing.B) {
-	spent := firstPreview(b, queue(b))
+	w := queue(b)
+	spent := firstPreview(b, w, record(b, w, h.Object{}))
 	add(row{Work: "First preview, aws", Unit: "ms", Figures: spent.wall(), Targets: figures{floor: 1.25, bridge: 0.2}})
 	add(row{Work: "Plugin's own peak memory, aws", Unit: "MB", Figures: spent.memory(), Targets: figures{bridge: 0.2}})
 }
 
 func BenchmarkFirstPreviewRandom(b *testing.B) {
-	add(row{Work: "First preview, random", Unit: "ms", Figures: firstPreview(b, password(b)).wall(), Targets: figures{bridge: 1.0 / 3}})
+	w := password(b)
+	spent := firstPreview(b, w, record(b, w, h.Object{}))
+	add(row{Work: "First preview, random", Unit: "ms", Figures: spent.wall(), Targets: figures{bridge: 1.0 / 3}})
 }
 
 // create has each plugin make the object and save it in its own way.

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -56,4 +57,20 @@ func TestAPackagedFallbackIsFound(t *testing.T) {
 	c := h.Open(t, h.Plugin{Name: "random", Path: dir + "/pulumi-resource-random"}.With("SETUP=binary"), nil)
 	h.Equal(t, "the fallback's ID", c.Create(echo, h.Props{"text": "x"}).ID, "by-hand")
 	h.Contains(t, c.Create(pet, h.Props{"prefix": "own"}).ID, "own-")
+}
+
+func TestArchivesOfThePluginForAnyProvider(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	own := runtime.GOOS + "-" + runtime.GOARCH
+	run(t, tools.Root(), nil, "make", "plugin", "VERSION=v1.2.3", "DIST="+dir, "PLATFORMS=darwin-arm64 windows-amd64 "+own)
+	stem := dir + "/pulumi-resource-tfadapt-v1.2.3-"
+	h.Equal(t, "for macOS", run(t, dir, nil, "tar", "-tzf", stem+"darwin-arm64.tar.gz"), "pulumi-resource-tfadapt\nLICENSE\n")
+	h.Equal(t, "for Windows", run(t, dir, nil, "tar", "-tzf", stem+"windows-amd64.tar.gz"), "pulumi-resource-tfadapt.exe\nLICENSE\n")
+
+	s := h.NewStack(t)
+	s.Run("plugin", "install", "resource", "tfadapt", "1.2.3", "--file", stem+own+".tar.gz")
+	s.Run("package", "add", "tfadapt@1.2.3", h.Provider(t, "random", ""))
+	s.Program("resources: {pet: {type: random:Pet}}").Up().Expect(h.Ops{"pet": "create"})
+	h.Contains(t, h.JSON(s.Export().Resource("default_3_9_0_github_/api.github.com/tfadapt/tfadapt")), `"version":"1.2.3"`)
 }

@@ -6,10 +6,11 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/tables"
 )
 
 func entry(f *jen.File, e *model.Entry) {
-	shapes := newShapes(e)
+	t := tables.OfEntry(e)
 	subject := fmt.Sprintf("the %s %s", e.Kind, quote(e.Name))
 	switch e.Kind {
 	case model.Config:
@@ -19,13 +20,13 @@ func entry(f *jen.File, e *model.Entry) {
 			Block(jen.Return(jen.Op("&").Id("Package")))
 	case model.Resource:
 		structOf(f, e.Object, "is the configuration or state of "+subject+".", e.Doc)
-		resource(f, e)
+		resource(f, e, t)
 	case model.DataSource, model.Ephemeral:
 		structOf(f, e.Object, "holds the arguments and results of "+subject+".", e.Doc)
-		function(f, e)
+		function(f, e, t)
 	default:
 		structOf(f, e.Object, "holds the arguments of "+subject+".", e.Doc)
-		function(f, e)
+		function(f, e, t)
 	}
 	if e.Query != nil {
 		structOf(f, e.Query, "is the query that lists objects of "+subject+".", model.Doc{})
@@ -34,22 +35,22 @@ func entry(f *jen.File, e *model.Entry) {
 		structOf(f, e.Result, "is the result of "+subject+".", model.Doc{})
 	}
 	for _, o := range e.Nested {
-		if first := shapes.first[o]; first != o {
+		if first := t.Owner(t.Encoder(o)); first != o {
 			comment(f.Line(), o.GoName+" is the value of "+quote(o.Path)+".", model.Doc{}).Type().Id(o.GoName).Op("=").Id(first.GoName)
 		} else {
 			structOf(f, o, "is the value of "+quote(o.Path)+".", model.Doc{})
 		}
 	}
 	for _, o := range append(e.Roots(), e.Nested...) {
-		if shapes.first[o] == o {
-			shapes.encoder(f, o)
+		if t.Owner(t.Encoder(o)) == o {
+			encoder(f, t, o)
 		}
 	}
 }
 
 var orderNames = [...]string{"DeleteFirstUnlessAutoNamed", "DeleteFirst", "CreateFirst", "CreateFirstUnlessNamed"}
 
-func resource(f *jen.File, e *model.Entry) {
+func resource(f *jen.File, e *model.Entry, all *tables.Entry) {
 	f.Line().Comment("TFResource returns the table that binds hooks to the resource.")
 	f.Func().Params(jen.Op("*").Id(e.GoName)).Id("TFResource").Params().Op("*").Add(adapterName("Resource")).Block(jen.Return(tableOf(e)))
 
@@ -68,12 +69,13 @@ func resource(f *jen.File, e *model.Entry) {
 			arguments("query", "limit"), jen.Id("query").Op("*").Id(e.Query.GoName), jen.Id("limit").Int64())
 	}
 
-	r, t := names(e), e.Resource
+	t := all.Resource
+	r := names(t.Name, t.Token, t.Aliases)
 	r.number("Version", t.Version)
-	r.encoder("Encoder", e.Object)
-	r.encoder("Identity", e.Identity)
+	r.encoder("Encoder", all.Owner(t.Encoder))
+	r.encoder("Identity", all.Owner(t.Identity))
 	r.number("IdentityVersion", t.IdentityVersion)
-	r.encoder("List", e.Query)
+	r.encoder("List", all.Owner(t.List))
 	r.texts("ID", t.ID)
 	if t.AutoName != nil {
 		var name row
@@ -90,11 +92,9 @@ func resource(f *jen.File, e *model.Entry) {
 	table(f, e, r)
 }
 
-var functionKinds = map[model.Kind]string{
-	model.DataSource: "DataSource", model.Ephemeral: "Ephemeral", model.Function: "ProviderFunction", model.Action: "Action",
-}
+var functionKindNames = [...]string{"DataSource", "Ephemeral", "ProviderFunction", "Action"}
 
-func function(f *jen.File, e *model.Entry) {
+func function(f *jen.File, e *model.Entry, all *tables.Entry) {
 	adapterType(f, e)
 	v := jen.Id("v").Op("*").Id(e.GoName)
 	invoke := func(name, doc, result string, parameters ...jen.Code) {
@@ -110,16 +110,17 @@ func function(f *jen.File, e *model.Entry) {
 	default:
 		invoke("Invoke", "runs the action.", "nil", v)
 	}
-	r := names(e)
-	r.add("Kind", adapterName(functionKinds[e.Kind]))
-	r.encoder("Encoder", e.Object)
-	r.texts("Parameters", e.Function.Parameters)
-	r.flag("Variadic", e.Function.Variadic)
-	r.encoder("Result", e.Result)
-	r.flag("Boxed", e.Function.Boxed)
-	r.text("ResourceToken", e.Function.ResourceToken)
-	r.texts("ResourceAliases", e.Function.ResourceAliases)
-	r.text("Triggers", e.Function.Triggers)
+	t := all.Function
+	r := names(t.Name, t.Token, t.Aliases)
+	r.add("Kind", adapterName(functionKindNames[t.Kind]))
+	r.encoder("Encoder", all.Owner(t.Encoder))
+	r.texts("Parameters", t.Parameters)
+	r.flag("Variadic", t.Variadic)
+	r.encoder("Result", all.Owner(t.Result))
+	r.flag("Boxed", t.Boxed)
+	r.text("ResourceToken", t.ResourceToken)
+	r.texts("ResourceAliases", t.ResourceAliases)
+	r.text("Triggers", t.Triggers)
 	table(f, e, r)
 }
 
@@ -145,10 +146,10 @@ func method(f *jen.File, e *model.Entry, name, doc, callee string, results jen.C
 
 func tableOf(e *model.Entry) jen.Code { return jen.Op("&").Id(e.GoName + e.TableSuffix()) }
 
-func names(e *model.Entry) (r row) {
-	r.text("Name", e.Name)
-	r.text("Token", string(e.Token))
-	r.texts("Aliases", e.Aliases)
+func names(name, token string, aliases []string) (r row) {
+	r.text("Name", name)
+	r.text("Token", token)
+	r.texts("Aliases", aliases)
 	return r
 }
 

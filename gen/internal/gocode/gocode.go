@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/tables"
 )
 
 const (
@@ -83,7 +83,7 @@ func rootPackage(f *jen.File, p *model.Package, importPath string) {
 	f.Line().Comment("//go:embed " + MappingFile).Line().Var().Id("mappingGzip").String()
 
 	var resources, functions []jen.Code
-	for _, e := range slices.SortedFunc(slices.Values(p.Entries), func(a, b *model.Entry) int { return cmp.Compare(a.Token, b.Token) }) {
+	for _, e := range tables.ByToken(p) {
 		table := jen.Op("&").Id(e.GoName + e.TableSuffix())
 		if e.GoPackage != "" {
 			f.ImportName(importPath+"/"+e.GoPackage, e.GoPackage)
@@ -95,17 +95,15 @@ func rootPackage(f *jen.File, p *model.Package, importPath string) {
 			functions = append(functions, table)
 		}
 	}
+	head := tables.Head(p)
 	var r row
-	r.text("Name", p.Settings.Name)
-	r.text("Version", p.Settings.Version)
-	r.text("Provider", p.Provider)
-	r.text("Source", p.Source())
-	if extra := p.Dump.Extra; extra != nil {
-		r.text("ProviderVersion", extra.ProviderVersion)
-		r.add("Capabilities", union([]string{"Declared", "SchemaOptional", "PlansDestroy", "MovesState", "HasProviderMeta"}, func(i int) bool {
-			can := extra.Capabilities
-			return [...]bool{true, can.SchemaOptional, can.PlanDestroy, can.MoveState, extra.ProviderMeta != nil}[i]
-		}))
+	r.text("Name", head.Name)
+	r.text("Version", head.Version)
+	r.text("Provider", head.Provider)
+	r.text("Source", head.Source)
+	r.text("ProviderVersion", head.ProviderVersion)
+	if head.Capabilities != 0 {
+		r.add("Capabilities", union(capabilityNames, uint32(head.Capabilities)))
 	}
 	r.encoder("Config", p.Config.Object)
 	r.add("Resources", jen.Index().Op("*").Add(adapterName("Resource")).Custom(lines, resources...))
@@ -121,11 +119,14 @@ func adapterName(name string) *jen.Statement { return jen.Qual(adapterPath, name
 // lines is a list in braces with one item a line.
 var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
-// union joins with | those of the adapter package's constants that are set.
-func union(names []string, isSet func(i int) bool) *jen.Statement {
+// capabilityNames are in the order of their bits.
+var capabilityNames = []string{"Declared", "SchemaOptional", "PlansDestroy", "MovesState", "HasProviderMeta"}
+
+// union joins with | those of the adapter package's constants whose bits are set.
+func union(names []string, bits uint32) *jen.Statement {
 	all := &jen.Statement{}
 	for i, name := range names {
-		if isSet(i) {
+		if bits&(1<<i) != 0 {
 			if len(*all) > 0 {
 				all.Op("|")
 			}

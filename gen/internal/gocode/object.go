@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/tables"
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
@@ -65,42 +66,20 @@ func goType(t *model.Type) jen.Code {
 	return name
 }
 
-// shapes merges the objects of one entry that differ in name alone.
-type shapes struct {
-	// first maps an object to the shallowest one of its shape, which has the struct and the encoder.
-	first map[*model.Object]*model.Object
-}
-
-func newShapes(e *model.Entry) shapes {
-	s := shapes{first: map[*model.Object]*model.Object{}}
-	for _, o := range e.Roots() {
-		s.first[o] = o
-	}
-	numbers := model.GoShapes()
-	firsts := map[int]*model.Object{}
-	for _, o := range e.Nested {
-		shape := numbers.Of(o)
-		if firsts[shape] == nil {
-			firsts[shape] = o
-		}
-		s.first[o] = firsts[shape]
-	}
-	return s
-}
-
 func encoderName(o *model.Object) string { return model.LowerFirst(o.GoName) + "Encoder" }
 
-func (s shapes) encoder(f *jen.File, o *model.Object) {
+func encoder(f *jen.File, all *tables.Entry, o *model.Object) {
+	t := all.Encoder(o)
 	var fields []jen.Code
-	for _, field := range o.Fields {
+	for _, field := range t.Fields {
 		var r row
-		if !o.Tuple {
-			r.add("Wire", jen.Id(wire(field.Name)))
+		if field.Wire != "" {
+			r.add("Wire", jen.Id(wire(&field)))
 		}
 		r.text("Pulumi", field.Pulumi)
-		r.add("Type", s.tableType(field.Type))
+		r.add("Type", tableType(all, field.Type))
 		if field.Is != 0 {
-			r.add("Is", union(flagNames, func(i int) bool { return field.Has(1 << i) }))
+			r.add("Is", union(flagNames, uint32(field.Is)))
 		}
 		r.number("Min", int64(field.Min))
 		r.number("Max", int64(field.Max))
@@ -113,7 +92,7 @@ func (s shapes) encoder(f *jen.File, o *model.Object) {
 		fields = append(fields, jen.Values(r...))
 	}
 	var r row
-	if o.Tuple {
+	if t.Kind == adapter.TupleKind {
 		r.add("Kind", adapterName("TupleKind"))
 	}
 	if len(fields) > 0 {
@@ -122,25 +101,26 @@ func (s shapes) encoder(f *jen.File, o *model.Object) {
 	f.Line().Var().Id(encoderName(o)).Op("=").Add(adapterName("Encoder")).Values(r...)
 }
 
-// wire returns the Go literal of a name as a msgpack string. A name is never longer than one length byte can say.
-func wire(name string) string {
-	header := fmt.Sprintf(`\x%02x`, 0xa0+len(name))
-	if len(name) > 31 {
-		header = fmt.Sprintf(`\xd9\x%02x`, len(name))
+// wire returns the Go literal of a field's msgpack name, with the header in hex.
+func wire(field *adapter.Field) string {
+	name := field.Name()
+	var header strings.Builder
+	for _, b := range []byte(strings.TrimSuffix(field.Wire, name)) {
+		fmt.Fprintf(&header, `\x%02x`, b)
 	}
-	return `"` + header + strconv.Quote(name)[1:]
+	return `"` + header.String() + strconv.Quote(name)[1:]
 }
 
-func (s shapes) tableType(t *model.Type) jen.Code {
-	switch {
-	case t.Object != nil:
-		return jen.Op("&").Id(encoderName(s.first[t.Object]))
+func tableType(all *tables.Entry, t *adapter.Type) jen.Code {
+	switch o := all.Owner(t); {
+	case o != nil:
+		return jen.Op("&").Id(encoderName(o))
 	case t.Elem == nil:
 		return jen.Op("&").Add(adapterName(kindNames[t.Kind] + "Type"))
 	}
 	var r row
 	r.add("Kind", adapterName(kindNames[t.Kind]+"Kind"))
 	r.flag("Wrapped", t.Wrapped)
-	r.add("Elem", s.tableType(t.Elem))
+	r.add("Elem", tableType(all, t.Elem))
 	return jen.Op("&").Add(adapterName("Type")).Values(r...)
 }

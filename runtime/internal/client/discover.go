@@ -19,9 +19,10 @@ import (
 // Discover is the Source of a plugin that names none. It takes the provider's entry in TF_REATTACH_PROVIDERS, else the
 // binary at TFADAPT_<PACKAGE>_BINARY, else terraform-provider-<name> beside this executable, with or without a version.
 func Discover(ctx context.Context, o Options) (Client, error) {
-	if c, err := reattach(ctx, o.Name); c != nil || err != nil {
-		return c, err
-	}
+	return ReattachOr(findBinary)(ctx, o)
+}
+
+func findBinary(ctx context.Context, o Options) (Client, error) {
 	variable := providerfile.Variable(cmp.Or(o.Package, o.Name))
 	if path := os.Getenv(variable); path != "" {
 		c, err := Binary(path)(ctx, o)

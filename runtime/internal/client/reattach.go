@@ -17,6 +17,16 @@ import (
 
 const reattachVariable = "TF_REATTACH_PROVIDERS"
 
+// ReattachOr is a Source that takes the provider's entry in TF_REATTACH_PROVIDERS, if it has one, before another source.
+func ReattachOr(other Source) Source {
+	return func(ctx context.Context, o Options) (Client, error) {
+		if c, err := reattach(ctx, o.Name); c != nil || err != nil {
+			return c, err
+		}
+		return other(ctx, o)
+	}
+}
+
 // reattach connects to the named provider if TF_REATTACH_PROVIDERS lists it, and else returns nil. Close leaves it running.
 func reattach(ctx context.Context, name string) (Client, error) {
 	setting := os.Getenv(reattachVariable)

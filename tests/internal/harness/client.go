@@ -49,7 +49,7 @@ func (e *engine) Log(_ context.Context, r *pulumirpc.LogRequest) (*emptypb.Empty
 	return &emptypb.Empty{}, nil
 }
 
-// Launch starts a plugin with flags and shakes hands with it.
+// Launch starts a plugin with flags and shakes hands with it. It gives it its parameter, if it has one.
 func Launch(t testing.TB, p Plugin, flags ...string) *Client {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -65,6 +65,9 @@ func Launch(t testing.TB, p Plugin, flags ...string) *Client {
 	_, err = c.RPC.Handshake(t.Context(), &pulumirpc.ProviderHandshakeRequest{EngineAddress: address, ConfigureWithUrn: true})
 	if status.Code(err) != codes.Unimplemented { // The engine allows that, and the bridge answers so.
 		Must(t, err)
+	}
+	if p.Parameterization != nil {
+		Must(t, c.TryParameterize(p.Name, p.Parameterization))
 	}
 	return c
 }

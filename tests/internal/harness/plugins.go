@@ -25,6 +25,8 @@ type Plugin struct {
 	Env []string
 	// Repo is the provider repo that it was built from. Tests share it and must not write to it.
 	Repo string
+	// Parameterization is set for a package that a plugin makes at run time.
+	Parameterization *Parameterization
 }
 
 // Serving returns the plugin set to run another provider binary.
@@ -72,8 +74,12 @@ func Build(t testing.TB, folder string, flags ...string) string {
 func Example(t testing.TB, name string) Plugin {
 	t.Helper()
 	binary := Provider(t, name, "")
-	path := Build(t, "examples/"+name+"/cmd/pulumi-resource-"+name)
-	return Plugin{Name: name, Path: path, Repo: filepath.Join(tools.Root(), "examples", name)}.Serving(binary)
+	repo := filepath.Join(tools.Root(), "examples", name)
+	command := "cmd/pulumi-resource-" + name
+	if _, err := os.Stat(filepath.Join(repo, command, "hooks.go")); ThroughAny && err != nil {
+		return anyFromRepo(t, repo, binary)
+	}
+	return Plugin{Name: name, Path: Build(t, "examples/"+name+"/"+command), Repo: repo}.Serving(binary)
 }
 
 // Spec says how [Generate] makes a plugin. Only Name is required.
@@ -98,6 +104,9 @@ func Generate(t testing.TB, spec Spec) Plugin {
 	t.Helper()
 	if spec.Binary == "" {
 		spec.Binary = Provider(t, spec.Name, spec.Version)
+	}
+	if ThroughAny && spec.Files == nil && spec.Commands == nil {
+		return anyFromSpec(t, spec)
 	}
 	tfadapt, command := Build(t, "gen/cmd/tfadapt"), "pulumi-resource-"+spec.Name
 	dir := cached(t, command, []string{fmt.Sprintf("%q", spec)}, func(dir string) error {

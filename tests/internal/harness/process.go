@@ -14,9 +14,10 @@ import (
 type Process struct {
 	*os.Process
 
-	t      testing.TB
-	log    string
-	exited chan struct{}
+	t         testing.TB
+	path, log string
+	stop      os.Signal
+	exited    chan struct{}
 }
 
 // Start starts a program in a new folder, with env added to [Env]. It will be killed, so its data must not matter.
@@ -37,20 +38,23 @@ func start(t testing.TB, cmd *exec.Cmd, stop os.Signal) *Process {
 		cmd.Stdout = log
 	}
 	Must(t, cmd.Start())
-	p := &Process{Process: cmd.Process, t: t, log: log.Name(), exited: make(chan struct{})}
+	p := &Process{Process: cmd.Process, t: t, path: cmd.Path, log: log.Name(), stop: stop, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // Most end by a signal.
 		close(p.exited)
 	}()
-	t.Cleanup(func() {
-		_ = p.Signal(stop) // It may have ended already.
-		select {
-		case <-p.exited:
-		case <-time.After(30 * time.Second):
-			t.Errorf("%s ignored the signal %q: killing it: %v", cmd.Path, stop, p.Kill())
-		}
-	})
+	t.Cleanup(p.Stop)
 	return p
+}
+
+// Stop ends the process and waits for it.
+func (p *Process) Stop() {
+	_ = p.Signal(p.stop) // It may have ended already.
+	select {
+	case <-p.exited:
+	case <-time.After(30 * time.Second):
+		p.t.Errorf("%s ignored the signal %q: killing it: %v", p.path, p.stop, p.Kill())
+	}
 }
 
 // Output returns what the process has printed so far.

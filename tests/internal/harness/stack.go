@@ -39,6 +39,16 @@ func NewStack(t testing.TB, plugins ...Plugin) *Stack {
 // Use changes the stack's plugins, as an upgrade does.
 func (s *Stack) Use(plugins ...Plugin) {
 	s.t.Helper()
+	for _, p := range s.plugins {
+		if p.Parameterization != nil {
+			Must(s.t, os.RemoveAll(filepath.Join(s.Dir, "sdks", p.Name)))
+		}
+	}
+	for _, p := range plugins {
+		if p.Parameterization != nil {
+			WriteFile(s.t, filepath.Join(s.Dir, "sdks", p.Name, p.Name+".yaml"), p.declaration())
+		}
+	}
 	s.plugins = plugins
 	s.Program(s.program)
 }
@@ -50,6 +60,9 @@ func (s *Stack) Program(yaml string, replacements ...string) *Stack {
 	s.program = strings.NewReplacer(replacements...).Replace(yaml)
 	providers := List{}
 	for _, p := range s.plugins {
+		if p.Parameterization != nil {
+			p.Name = p.Parameterization.Base
+		}
 		providers = append(providers, Props{"name": p.Name, "path": filepath.Dir(p.Path)})
 	}
 	project := "name: test\nruntime: yaml\nplugins: " + JSON(Props{"providers": providers}) + "\n" + s.program + "\n"

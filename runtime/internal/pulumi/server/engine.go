@@ -64,6 +64,18 @@ func (e *engine) say(urn string, level diag.Level, text string) {
 		e.warned[key] = true
 		request.Severity = pulumirpc.LogSeverity_WARNING
 	}
+	e.send(request)
+}
+
+// status shows text until the next status replaces it.
+func (e *engine) status(text string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.send(&pulumirpc.LogRequest{Severity: pulumirpc.LogSeverity_INFO, Message: strings.ToValidUTF8(text, "\uFFFD"), Ephemeral: true})
+}
+
+// send needs the lock held.
+func (e *engine) send(request *pulumirpc.LogRequest) {
 	if e.conn == nil && e.address != "" {
 		e.conn, _ = grpc.NewClient(e.address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
 	}
@@ -74,5 +86,5 @@ func (e *engine) say(urn string, level diag.Level, text string) {
 			return
 		}
 	}
-	_, _ = fmt.Fprintf(e.fallback, "%s: %s\n", strings.ToLower(request.GetSeverity().String()), text)
+	_, _ = fmt.Fprintf(e.fallback, "%s: %s\n", strings.ToLower(request.GetSeverity().String()), request.GetMessage())
 }

@@ -56,22 +56,27 @@ type Server struct {
 
 // New starts the provider in the background, so that it is up by the time the engine has shaken hands.
 func New(o Options) (*Server, error) {
-	s := &Server{
-		pkg:     o.Package,
-		version: cmp.Or(o.Version, o.Package.Version),
-		engine:  &engine{address: o.Engine, fallback: o.Logs},
-		running: map[context.Context]context.CancelCauseFunc{},
+	s := newIdle(o)
+	if err := s.start(o); err != nil {
+		return nil, err
 	}
+	return s, nil
+}
+
+// newIdle returns a server that has no package yet.
+func newIdle(o Options) *Server {
+	return &Server{engine: &engine{address: o.Engine, fallback: o.Logs}, running: map[context.Context]context.CancelCauseFunc{}}
+}
+
+func (s *Server) start(o Options) (err error) {
+	s.pkg = o.Package
+	s.version = cmp.Or(o.Version, o.Package.Version)
 	log := func(line string) { _, _ = fmt.Fprintln(o.Logs, line) } // There is nowhere to report a failure.
 	if o.LogsToEngine {
 		log = func(line string) { s.engine.say("", diag.Debug, line) }
 	}
-	var err error
 	s.session, err = lifecycle.Start(s.pkg, o.Source, client.Options{Package: s.pkg.Name, LogLevel: o.LogLevel, Log: log}, o.Hooks)
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+	return err
 }
 
 // Close ends the provider.
