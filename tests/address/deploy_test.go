@@ -49,6 +49,7 @@ func TestDeploymentByAddress(t *testing.T) {
 	s.Settled()
 	h.Equal(t, "requests with the provider cached", len(r.Requests()), 0)
 	r.Close()
+	s.Env = s.Env[:len(s.Env)-1]
 	succeeds(t, add(t, s, r.address(local), "2.9.0"))
 	s.Destroy().Expect(h.Ops{"file": "delete"})
 	if _, err := os.Stat(filepath.Join(s.Dir, "greeting.txt")); err == nil {
