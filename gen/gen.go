@@ -8,12 +8,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/gocode"
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
@@ -37,6 +39,12 @@ type Input struct {
 	Settings, Dump File
 	// Lock has no Data before the first run.
 	Lock File
+	// Imports are the files that the settings import, named as they are there.
+	Imports []File
+	// Docs are the files of prose, of which a later one wins.
+	Docs []File
+	// Prune passes over settings for what the dump does not have, and lists them in the report.
+	Prune bool
 	// ImportPath is the Go import path of the output folder. It is needed only if the package has modules.
 	ImportPath string
 	// Progress, if set, is told of each step. Calls do not overlap.
@@ -101,10 +109,28 @@ func Diff(old File, in Input) (*Report, error) {
 }
 
 func (in Input) read() (base model.Input, err error) {
-	if base.Settings, err = settings.Read(in.Settings.Name, in.Settings.Data); err == nil {
-		base.Lock, err = lock.Read(in.Lock.Name, in.Lock.Data)
+	base.Prune = in.Prune
+	if base.Settings, err = settings.ReadAll(in.Settings.Name, in.Settings.Data, in.imported); err != nil {
+		return base, err
 	}
+	for _, file := range in.Docs {
+		read, err := docs.Read(file.Name, file.Data)
+		if err != nil {
+			return base, err
+		}
+		base.Docs = append(base.Docs, read)
+	}
+	base.Lock, err = lock.Read(in.Lock.Name, in.Lock.Data)
 	return base, err
+}
+
+func (in Input) imported(name string) ([]byte, error) {
+	for _, file := range in.Imports {
+		if settings.ImportName(file.Name) == name {
+			return file.Data, nil
+		}
+	}
+	return nil, fs.ErrNotExist
 }
 
 func build(in model.Input, file File) (p *model.Package, err error) {
@@ -159,7 +185,10 @@ func emit(p *model.Package, in Input) ([]File, error) {
 
 // schemaFiles returns the Pulumi schema twice: indented for people and SDK generators, and packed for the plugin.
 func schemaFiles(p *model.Package, settingsFile string) ([]File, error) {
-	spec := pulumischema.Spec(p)
+	spec, err := pulumischema.Spec(p)
+	if err != nil {
+		return nil, err
+	}
 	var compact, indented bytes.Buffer
 	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
@@ -169,6 +198,6 @@ func schemaFiles(p *model.Package, settingsFile string) ([]File, error) {
 	if _, err := pulumischema.Bind(spec); err != nil {
 		return nil, fmt.Errorf("%s: %w", settingsFile, err)
 	}
-	err := json.Indent(&indented, compact.Bytes(), "", "\t")
+	err = json.Indent(&indented, compact.Bytes(), "", "\t")
 	return []File{{output.SchemaFile, indented.Bytes()}, {gocode.SchemaFile, text.Gzip(compact.Bytes())}}, err
 }

@@ -15,12 +15,14 @@ type Report struct {
 	Changes []Change `json:"changes"`
 	// Unserved names what the dump holds and the package does not serve.
 	Unserved []string `json:"unserved,omitempty"`
+	// Pruned has the path of keys to each setting that [Input.Prune] has passed over.
+	Pruned [][]string `json:"pruned,omitempty"`
 }
 
 // Change is one change, under Pulumi names.
 type Change struct {
 	// Kind is one of "removed", "renamed", "retyped", "newly required" and "reshaped", which are Breaking, or of
-	// "newly secret", "no longer secret", "auto-naming changed", "deprecated", "schema version raised" and "added".
+	// "newly secret", "no longer secret", "auto-naming changed", "deprecated", "schema version raised", "new number" and "added".
 	Kind     string `json:"kind"`
 	Breaking bool   `json:"breaking"`
 	// Token is the resource's, the function's or the provider's.
@@ -32,13 +34,30 @@ type Change struct {
 }
 
 func newReport(before, after *lock.Lock, p *model.Package) *Report {
-	r := &Report{Changes: []Change{}, Unserved: p.Unserved}
+	r := &Report{Changes: []Change{}, Unserved: p.Unserved, Pruned: p.Stale}
 	// The first release has no users to break.
 	before = cmp.Or(before, &lock.Lock{Config: after.Config})
-	for _, change := range report.Compare(before, after, "pulumi:providers:"+p.Settings.Name) {
+	for _, change := range report.Compare(before, after, "pulumi:providers:"+p.Settings.Name, newNumbers(p)) {
 		r.Changes = append(r.Changes, Change(change))
 	}
 	return r
+}
+
+// newNumbers lists what the maintainer must decide: Terraform's schema does not tell integers from other numbers.
+func newNumbers(p *model.Package) (changes []report.Change) {
+	for _, e := range append([]*model.Entry{p.Config}, p.Entries...) {
+		for _, o := range slices.Concat(e.Roots(), e.Nested) {
+			for _, f := range o.Fields {
+				if f.IsGuessed && f.IsProperty() && !o.IsHidden() {
+					changes = append(changes, report.Change{
+						Kind: report.NewNumber, Token: string(e.Token), Property: e.PathOf(o, f),
+						Detail: "taken for an integer; if it can have a fraction, set type: number on it",
+					})
+				}
+			}
+		}
+	}
+	return changes
 }
 
 // Breaking reports whether any change can break a program.
@@ -50,7 +69,7 @@ func (r *Report) Breaking() bool {
 func (r *Report) Summary() string { return report.Summary(r.changes(), r.Unserved) }
 
 // Markdown returns the report for a pull request.
-func (r *Report) Markdown() string { return report.Markdown(r.changes(), r.Unserved) }
+func (r *Report) Markdown() string { return report.Markdown(r.changes(), r.Unserved, r.Pruned) }
 
 func (r *Report) changes() (changes []report.Change) {
 	for _, change := range r.Changes {

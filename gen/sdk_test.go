@@ -14,7 +14,7 @@ import (
 
 // writeSDKs generates an SDK from each fixture, in a folder of the fixture's name.
 func writeSDKs(t *testing.T, dir string, sdk func(name string, p *schema.Package) (map[string][]byte, error)) {
-	for _, name := range []string{"types", "protocol", "names", "settings", "hostile"} {
+	for _, name := range []string{"types", "protocol", "names", "settings", "wide", "hostile"} {
 		files, err := sdk(name, bind(t, generate(t, fixture(t, name))))
 		if err != nil {
 			t.Fatal(name, err)

@@ -12,7 +12,8 @@
 //
 // # Changes and hooks
 //
-// A generated adapter plans and applies a [Change], which gives a [State]. [On] and [OnConfigure] make hooks.
+// A generated adapter plans and applies a [Change], which gives a [State]. [On], [OnResources], [OnDataSource],
+// [OnDataSources] and [OnConfigure] make hooks, which may call [ReadConfig], [Log] and [Warn].
 //
 // # Only for generated code
 //

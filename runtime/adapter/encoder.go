@@ -95,6 +95,11 @@ const (
 	Archive
 	// ReplacesProvider marks a top-level provider setting whose change replaces all of the provider's resources.
 	ReplacesProvider
+	// StringAsNumber and StringAsBool show a string, or the strings of a collection, as what they spell.
+	StringAsNumber
+	StringAsBool
+	// JSON lets a string input, or the strings of a collection, be an object or a list. The provider gets its JSON text.
+	JSON
 )
 
 // Default is the first of Env that is set and not empty, or else JSON. It never enters saved inputs.

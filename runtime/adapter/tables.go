@@ -46,8 +46,11 @@ type Resource struct {
 	// List is the query of the list resource, if there is one.
 	List *Encoder
 	// ID names the top-level attributes that make the Pulumi ID, joined by slashes. Empty means `id`.
-	ID       []string
+	ID []string
+	// IDText, if set, takes the place of the slashes: it is what stands before each attribute of ID, and after the last.
+	IDText   []string
 	AutoName *AutoName
+	Hashes   []Hash
 	Order    Order
 	// UpdateAfterFailedCreate has a half-made object updated, not replaced.
 	UpdateAfterFailedCreate bool
@@ -55,13 +58,26 @@ type Resource struct {
 	RefreshBeforeUpdate bool
 }
 
-// AutoName makes a name for a program that gives none: the logical name, Separator, and seven hex digits.
+// AutoName makes a name for a program that gives none: Prefix, the logical name, Separator, a random suffix and Postfix.
 type AutoName struct {
 	// Field is the Terraform name of a top-level string input.
-	Field     string
-	Separator string
+	Field                      string
+	Prefix, Separator, Postfix string
 	// MaxLength is the longest name allowed. Zero is no limit.
 	MaxLength int
+	// SuffixLength is seven if it is zero. If it is negative, there is no suffix and no separator.
+	SuffixLength int
+	// Alphabet has the suffix's characters. Empty means hex digits.
+	Alphabet string
+	// Lower and Upper change the case of the whole name.
+	Lower, Upper bool
+}
+
+// Hash fills an input with the hash of an asset's file. Asset and Attribute are Terraform names at the top level.
+type Hash struct {
+	Asset, Attribute string
+	// The hash is SHA-256 in hex, unless these say otherwise.
+	MD5, Base64 bool
 }
 
 // Order is the order of a replacement's two halves.

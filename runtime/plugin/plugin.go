@@ -6,6 +6,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"io"
 	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -48,19 +49,38 @@ func WithVersion(version string) Option {
 	return func(c *config) { c.Version = version }
 }
 
-// Main serves a package until the engine is done with it. It does not return.
-func Main(pkg *adapter.Package, options ...Option) {
+func newConfig(pkg *adapter.Package, options []Option) *config {
 	c := &config{Options: server.Options{Package: pkg, Source: client.Discover}}
 	for _, option := range options {
 		option(c)
 	}
+	return c
+}
+
+// Main serves a package until the engine is done with it. It does not return.
+func Main(pkg *adapter.Package, options ...Option) {
+	c := newConfig(pkg, options)
 	if !c.hosting {
 		time.AfterFunc(startUp, tuneForRelaying)
 	}
 	program{name: pkg.Name, version: cmp.Or(c.Version, pkg.Version), serve: c.serve}.main()
 }
 
+// NewServer returns what [Main] would serve, for calls from this process, and a function that ends it. Warnings go to logs.
+func NewServer(pkg *adapter.Package, logs io.Writer, options ...Option) (_ pulumirpc.ResourceProviderServer, end func(), _ error) {
+	return newConfig(pkg, options).open(server.Options{Logs: logs})
+}
+
 func (c *config) serve(ctx context.Context, o server.Options) error {
+	s, end, err := c.open(o)
+	if err != nil {
+		return err
+	}
+	defer end()
+	return serve(ctx, s)
+}
+
+func (c *config) open(o server.Options) (_ pulumirpc.ResourceProviderServer, end func(), _ error) {
 	o.Package = c.Package
 	o.Source = c.Source
 	o.Hooks = c.Hooks
@@ -68,16 +88,18 @@ func (c *config) serve(ctx context.Context, o server.Options) error {
 	c.Options = o
 	own, err := server.New(o)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	defer own.Close()
 	if c.wrap == nil {
-		return serve(ctx, own)
+		return own, own.Close, nil
 	}
-	wrapped, end, err := c.wrap(own, c)
+	wrapped, unwrap, err := c.wrap(own, c)
 	if err != nil {
-		return err
+		own.Close()
+		return nil, nil, err
 	}
-	defer end()
-	return serve(ctx, wrapped)
+	return wrapped, func() {
+		unwrap()
+		own.Close()
+	}, nil
 }

@@ -13,9 +13,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
-	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
-	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/server"
+	"github.com/tfadapt/tfadapt/runtime/plugin"
 	"github.com/tfadapt/tfadapt/runtime/provider"
 )
 
@@ -38,17 +37,23 @@ type Resource struct {
 // Plugin is a configured plugin.
 type Plugin struct {
 	pkg    string
-	server *server.Server
+	server pulumirpc.ResourceProviderServer
 }
 
 // Start configures a plugin with settings, and ends it with the test. Its warnings go to the test's log.
 func Start(t testing.TB, pkg *adapter.Package, source provider.Source, settings Properties, hooks ...adapter.Hook) *Plugin {
 	t.Helper()
-	s, err := server.New(server.Options{Package: pkg, Source: client.Source(source), Hooks: hooks, Logs: t.Output()})
+	return StartWith(t, pkg, settings, plugin.WithProvider(source), plugin.WithHooks(hooks...))
+}
+
+// StartWith is [Start] with the options that the plugin's main gives to [plugin.Main], a fallback included.
+func StartWith(t testing.TB, pkg *adapter.Package, settings Properties, options ...plugin.Option) *Plugin {
+	t.Helper()
+	s, end, err := plugin.NewServer(pkg, t.Output(), options...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.Close)
+	t.Cleanup(end)
 	args, err := structpb.NewStruct(settings)
 	if err == nil {
 		_, err = checked(s.CheckConfig(t.Context(), &pulumirpc.CheckRequest{News: args}))
@@ -147,6 +152,17 @@ func (p *Plugin) Read(ctx context.Context, r Resource) (Resource, error) {
 		r.Outputs = reply.GetProperties().AsMap()
 	}
 	return r, err
+}
+
+// Invoke calls a function, such as a data source.
+func (p *Plugin) Invoke(ctx context.Context, token string, args Properties) (Properties, error) {
+	given, err := structpb.NewStruct(args)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := p.server.Invoke(ctx, &pulumirpc.InvokeRequest{Tok: token, Args: given})
+	_, err = checked(&pulumirpc.CheckResponse{Failures: reply.GetFailures()}, err)
+	return reply.GetReturn().AsMap(), err
 }
 
 // Delete destroys a resource.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/link"
 )
 
 // Diagnostic is one error or warning. Its text holds no secret.
@@ -64,6 +65,9 @@ func (p *opened) diagnostic(problem diag.Problem) Diagnostic {
 
 // withSink returns a context whose messages go to the program.
 func (p *opened) withSink(ctx context.Context) context.Context {
+	if link.HostOf(ctx) != nil {
+		return ctx // A hook's messages go where those of its own operation do.
+	}
 	return diag.With(ctx, func(level diag.Level, problem diag.Problem) {
 		d := p.diagnostic(problem)
 		switch {

@@ -2,12 +2,14 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
+	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 	"github.com/tfadapt/tfadapt/runtime/internal/types"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
@@ -22,7 +24,7 @@ type Provider interface {
 
 // Options are for [OpenWith]. The zero Options are those of [Open].
 type Options struct {
-	// Hooks run as they do in a plugin, all but the ID hook.
+	// Hooks run as they do in a plugin, all but ID and AutoName.
 	Hooks []adapter.Hook
 	// OnWarning gets each warning in place of the default logger, with the context of the call. It may be called concurrently.
 	OnWarning func(context.Context, Diagnostic)
@@ -54,4 +56,13 @@ func OpenWith(ctx context.Context, source Source, config adapter.Config, options
 		return nil, err
 	}
 	return p, nil
+}
+
+// Current returns, inside a hook, the provider that runs it, for generated adapters to call. Those calls run no hooks.
+func Current(ctx context.Context) (adapter.Provider, error) {
+	session, _ := link.HostOf(ctx).(*lifecycle.Session)
+	if session == nil || !session.IsConfigured() {
+		return nil, errors.New("only a hook of a resource or data source has a configured provider")
+	}
+	return &opened{session: session}, nil
 }

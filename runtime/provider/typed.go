@@ -141,11 +141,8 @@ func (p *opened) invoke(ctx context.Context, f *adapter.Function, args value.Val
 		return args, errors.New("the arguments hold unknown values")
 	}
 	// A struct holds arguments and results alike, and may come back for a second call.
-	args, err := lifecycle.Prepare(secrets.WithSensitive(tfconfig.Configurable(args, f.Encoder), f.Encoder), f.Encoder)
+	args, err := p.session.PrepareCall(ctx, f, secrets.WithSensitive(tfconfig.Configurable(args, f.Encoder), f.Encoder))
 	if err != nil {
-		return args, err
-	}
-	if err := p.session.ValidateCall(ctx, f, args); err != nil {
 		return args, err
 	}
 	return p.session.Invoke(ctx, f, args, false)

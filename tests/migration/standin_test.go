@@ -116,7 +116,7 @@ func paths(t *testing.T, p h.Plugin) map[string]string {
 		case n.AdditionalProperties != nil:
 			addType(path+"{}", *n.AdditionalProperties)
 		default:
-			all[path] = n.Type + n.Ref
+			all[path] = cmp.Or(n.Ref, n.Type)
 		}
 	}
 	add("provider", s.Provider.InputProperties)
@@ -131,21 +131,31 @@ func paths(t *testing.T, p h.Plugin) map[string]string {
 	return all
 }
 
+// The bridge lists an id for these data sources, whose providers have none. It never has a value.
+var madeUpIDs = map[string][]string{
+	"depot":      {"my-depot:index/getInventory:getInventory out.id"},
+	"local":      {"local:index/getCommand:getCommand out.id"},
+	"kubernetes": {"kubernetes:index/getResource:getResource out.id", "kubernetes:index/getResources:getResources out.id"},
+}
+
 func TestStandInHasTheBridgesNames(t *testing.T) {
 	t.Parallel()
 	providers := map[string][]string{"depot": {h.DepotBinary(t, 3), "--provider-name", "my-depot"}}
-	for _, name := range strings.Fields(cmp.Or(os.Getenv("NAMES"), "random tls postgresql local time kubernetes")) {
+	for _, name := range []string{"random", "tls", "postgresql", "local", "time", "kubernetes"} {
 		providers[name] = []string{h.ForBridge(t, name)}
 	}
 	for name, args := range providers {
 		t.Run(name, func(t *testing.T) {
 			theirs, ours := paths(t, realBridge(t).Add(t, args...)), paths(t, h.StandIn(t).Add(t, args...))
+			var missing []string
 			for path, want := range theirs {
 				if ours[path] != want {
-					t.Errorf("%s is %q, want %q", path, ours[path], want)
+					missing = append(missing, path)
 				}
 			}
-			t.Logf("%d paths", len(theirs))
+			slices.Sort(missing)
+			h.Equal(t, "paths that differ", missing, madeUpIDs[name])
+			h.Equal(t, "enough paths", len(theirs) > 50, true)
 		})
 	}
 }

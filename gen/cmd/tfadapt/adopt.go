@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +16,8 @@ func adoptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adopt --schema FILE [--metadata FILE] [--mapping FILE]",
 		Short: "Take over the names and shapes of a published Pulumi package",
-		Long: "Add to tfadapt.yaml the settings that reproduce a bridged package, static or dynamic, and write the lock.\n" +
-			"Your own settings stay. It ends with a report of what it could not match or recover.",
+		Long: "Reproduce a bridged package, static or dynamic: its names and shapes go into the lock, its prose into adopted-docs.json,\n" +
+			"and the rest into the settings. Your own settings stay. It ends with a report of what it could not match or recover.",
 		Example: `  pulumi package get-schema random > schema.json
   pulumi package get-mapping terraform random > mapping.json
   tfadapt adopt --schema schema.json --mapping mapping.json`,
@@ -35,16 +33,17 @@ func adoptCommand() *cobra.Command {
 				return err
 			}
 			in.Settings = r.Input.Settings
+			in.Imports = r.Input.Imports
 			in.Lock = r.Input.Lock
 			in.Dump = r.Input.Dump
 			out, err := adopt.Run(in)
 			if err != nil {
 				return err
 			}
-			changes := slices.DeleteFunc([]files.Edit{
-				{Path: repo.SettingsFile, Old: in.Settings.Data, New: out.Settings},
-				{Path: repo.LockFile, Old: in.Lock.Data, New: out.Lock},
-			}, func(c files.Edit) bool { return bytes.Equal(c.Old, c.New) })
+			changes, err := r.Adopted(out.Settings, out.Types, out.Lock, out.Docs)
+			if err != nil {
+				return err
+			}
 			if err := files.Apply(cmd.Context(), changes); err != nil {
 				return err
 			}

@@ -89,11 +89,14 @@ func initCommand() *cobra.Command {
 	return cmd
 }
 
+const pruneUsage = "remove the settings for what the provider has removed, and list them"
+
 func dumpCommand() *cobra.Command {
 	var o probe.Options
 	var output string
-	var generate bool
+	var generate, prune bool
 	upgrade := inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
+		r.Input.Prune = prune
 		return r.DumpAndGenerate(cmd.Context(), o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 	})
 	cmd := &cobra.Command{
@@ -105,6 +108,9 @@ func dumpCommand() *cobra.Command {
   tfadapt dump --binary ./terraform-provider-random_v3.9.0 --generate > report.md`,
 		Args: cobra.NoArgs,
 		RunE: exclusive(work(func(cmd *cobra.Command, args []string) error {
+			if prune && !generate {
+				return errors.New("--prune needs --generate")
+			}
 			if generate {
 				return upgrade(cmd, args)
 			}
@@ -114,6 +120,7 @@ func dumpCommand() *cobra.Command {
 	probeFlags(cmd, &o)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` instead, gzipped if that ends in .gz")
 	cmd.Flags().BoolVar(&generate, "generate", false, "also regenerate, and print the change report")
+	cmd.Flags().BoolVar(&prune, "prune", false, pruneUsage)
 	require(cmd, "binary")
 	cmd.MarkFlagsMutuallyExclusive("output", "generate")
 	return cmd
@@ -122,6 +129,7 @@ func dumpCommand() *cobra.Command {
 func upgradeCommand() *cobra.Command {
 	var o probe.Options
 	var to string
+	var prune bool
 	cmd := &cobra.Command{
 		Use:   "upgrade",
 		Short: "Move to the provider's newest release",
@@ -130,10 +138,12 @@ func upgradeCommand() *cobra.Command {
   tfadapt upgrade --to "~> 3.6"`,
 		Args: cobra.NoArgs,
 		RunE: exclusive(inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
+			r.Input.Prune = prune
 			return r.Upgrade(cmd.Context(), to, o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		})),
 	}
 	cmd.Flags().StringVar(&to, "to", "", "take the newest release that meets this `CONSTRAINT`")
+	cmd.Flags().BoolVar(&prune, "prune", false, pruneUsage)
 	dumpFlags(cmd, &o)
 	return cmd
 }

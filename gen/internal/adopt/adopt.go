@@ -1,13 +1,14 @@
-// Package adopt finds the settings under which the generator reproduces a published Pulumi package.
+// Package adopt makes the generator reproduce a published Pulumi package.
 //
-// It builds the package, compares it with the published one, adds a setting for each difference, and repeats until
-// there is none to add. So it writes only what the naming rules do not give, and reports only what remains.
+// It pairs what was published with what the provider has. Names and shapes go into the lock, prose into a docs file, and
+// what changes behaviour into the settings. Then it builds the package, and reports all that still differs.
 package adopt
 
 import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/blang/semver"
 
 	"github.com/tfadapt/tfadapt/gen"
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
@@ -23,18 +25,25 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
 
+// TypesFile is the settings file for adopted enums and extra types.
+const TypesFile = "tfadapt.types.yaml"
+
 // Input is a provider repo and what was published. Lock, Metadata and Mapping may have no Data.
 type Input struct {
 	Settings, Lock, Dump      gen.File
+	Imports                   []gen.File
 	Schema, Metadata, Mapping gen.File
 	// NoDocs leaves out descriptions, and what else only documents.
 	NoDocs bool
 }
 
-// Output is the new tfadapt.yaml and tfadapt.lock, and a report for the maintainer.
+// Output is the repo's new files, and a report for the maintainer.
 type Output struct {
 	Settings, Lock []byte
-	Report         string
+	// Types has no Data, and Docs is nil, if there is nothing for them to hold.
+	Types  gen.File
+	Docs   []byte
+	Report string
 }
 
 // key identifies an entry across builds.
@@ -43,7 +52,19 @@ type key struct {
 	name string
 }
 
-func keyOf(e *model.Entry) key { return key{e.Kind, e.Name} }
+func keyOf(e *model.Entry) key {
+	if e.Kind == model.Config {
+		return configKey
+	}
+	return key{e.Kind, e.Name}
+}
+
+func (k key) String() string {
+	if k == configKey {
+		return "the provider"
+	}
+	return fmt.Sprintf("%s %q", k.kind, k.name)
+}
 
 type adopter struct {
 	*published
@@ -51,13 +72,18 @@ type adopter struct {
 	model.Input
 	noDocs  bool
 	matched map[key]*member
+	// entries are what the provider has, under the maintainer's own settings. A copy has the entry of its original.
+	entries map[key]*model.Entry
 	// namesByDefault says that an optional `name` was likely named automatically, and ownOrder that the maintainer has
 	// chosen an order of replacement that the bridge never uses.
 	namesByDefault, ownOrder bool
-	// lasting holds what is found once. The rest starts anew in each pass.
-	lasting, notes []note
-	changed        bool
-	places         []place
+	// outputOnly has the attributes that a pattern takes out of the inputs.
+	outputOnly map[string]bool
+	// wantedTypes are the tokens of the enums and extra types that properties refer to.
+	wantedTypes []string
+	numbers     map[string]int
+	inflected   map[string][]string
+	notes       []note
 }
 
 // Run adopts a package. Settings that are there already stay, and the report says where they differ from it.
@@ -66,34 +92,34 @@ func Run(in Input) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	before, err := a.yaml()
+	before, err := a.files()
 	if err != nil {
 		return nil, err
 	}
 	a.adoptPackage()
-	p, err := a.converge()
-	if err == nil {
-		_, err = pulumischema.Bind(pulumischema.Spec(p))
-	}
+	out, err := a.adopt()
 	if err != nil {
 		return nil, fmt.Errorf("%w\nNothing was changed. What you set in %s yourself stays, so mend this there and adopt again",
 			err, in.Settings.Name)
 	}
-	out := &Output{Report: a.report(p)}
-	after, err := a.yaml()
-	if err != nil {
+	if err := a.writeSettings(in, before, out); err != nil {
 		return nil, err
 	}
-	if out.Settings, err = merge(in.Settings, before, after); err != nil {
-		return nil, err
+	return out, nil
+}
+
+func loader(imports []gen.File) settings.Loader {
+	return func(name string) ([]byte, error) {
+		if i := slices.IndexFunc(imports, func(f gen.File) bool { return f.Name == name }); i >= 0 {
+			return imports[i].Data, nil
+		}
+		return nil, fs.ErrNotExist
 	}
-	out.Lock, err = lock.Write(p.Lock())
-	return out, err
 }
 
 func read(in Input) (a *adopter, err error) {
-	a = &adopter{noDocs: in.NoDocs, Input: model.Input{DumpFile: in.Dump.Name}}
-	if a.Settings, err = settings.Read(in.Settings.Name, in.Settings.Data); err != nil {
+	a = &adopter{noDocs: in.NoDocs, Input: model.Input{DumpFile: in.Dump.Name}, numbers: map[string]int{}}
+	if a.Settings, err = settings.ReadAll(in.Settings.Name, in.Settings.Data, loader(in.Imports)); err != nil {
 		return nil, err
 	}
 	if a.published, err = readSchema(in.Schema); err != nil {
@@ -114,40 +140,24 @@ func read(in Input) (a *adopter, err error) {
 	return a, err
 }
 
-func (a *adopter) yaml() ([]byte, error) { return settings.Write(a.Settings) }
-
-// converge adds settings until the package is as near the published one as they can bring it.
-func (a *adopter) converge() (*model.Package, error) {
-	// What the maintainer leaves to a fallback gets its settings too, so that it can be opted in later.
-	include, exclude, locked := a.Settings.Include, a.Settings.Exclude, a.Lock
+func (a *adopter) adopt() (*Output, error) {
+	// What the maintainer leaves to a fallback is adopted too, so that it can be opted in later.
+	include, exclude := a.Settings.Include, a.Settings.Exclude
 	a.Settings.Include = nil
 	a.Settings.Exclude = nil
-	a.Lock = nil
+	ignored, err := a.adoptEntries()
+	if err != nil {
+		return nil, err
+	}
+	a.Settings.Exclude = ignored
 	p, err := model.Build(a.Input)
 	if err != nil {
-		a.Settings.Include = include
-		a.Settings.Exclude = exclude
-		a.Lock = locked
-		if p, err = model.Build(a.Input); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
-	a.match(p)
-	if len(a.matched) == 0 && len(a.members) > 0 {
-		return nil, fmt.Errorf("nothing in the schema matches a resource or data source of %s: check that both are of one provider", a.DumpFile)
-	}
-	a.Lock = a.unlock(locked)
-	ignored := a.ignore(p)
-	a.Settings.Exclude = slices.Concat(a.Settings.Exclude, ignored)
-	a.adoptModules(p)
-	a.adoptDefaults(p)
-	a.changed = true
-	for a.changed {
-		if p, err = model.Build(a.Input); err != nil {
-			return nil, err
-		}
-		a.pass(p)
-	}
+	a.adoptTypes(p)
+	prose := a.adoptDocs(p)
+	p.Attach(prose)
+
 	a.Settings.Include = include
 	a.Settings.Exclude = exclude
 	for _, pattern := range ignored {
@@ -155,38 +165,67 @@ func (a *adopter) converge() (*model.Package, error) {
 			a.Settings.Exclude = append(a.Settings.Exclude, pattern)
 		}
 	}
-	return model.Build(a.Input)
-}
-
-// unlock drops from the lock what the published package decides: names from an earlier `generate` never reached users.
-func (a *adopter) unlock(l *lock.Lock) *lock.Lock {
-	if l == nil {
-		return nil
-	}
-	l.Config = lock.Entry{}
-	sections := [...]map[string]lock.Entry{l.Resources, l.DataSources, l.Ephemerals, l.Functions, l.Actions}
-	for k := range a.matched {
-		delete(sections[k.kind], k.name)
-	}
-	return l
-}
-
-// pass compares every entry once. Types are named last, because their names follow from all the others.
-func (a *adopter) pass(p *model.Package) {
-	a.notes = nil
-	a.places = nil
-	a.changed = false
-	a.adoptEntry(p.Config, a.config)
-	for _, e := range p.Entries {
-		if m := a.matched[keyOf(e)]; m != nil {
-			a.adoptEntry(e, m)
-		} else {
-			a.note(unpublished, fmt.Sprintf("%s is served as %s", e, e.Token), fmt.Sprintf("exclude: [%s]", pattern(e)))
+	if len(include)+len(exclude) > 0 {
+		a.Lock = p.Lock()
+		a.Docs = []*docs.File{prose}
+		if p, err = model.Build(a.Input); err != nil {
+			return nil, err
 		}
 	}
-	if !a.changed {
-		a.nameTypes()
+	spec, err := pulumischema.Spec(p)
+	if err != nil {
+		return nil, err
 	}
+	a.compare(p, spec)
+	out := &Output{Report: a.report()}
+	if _, err := pulumischema.Bind(spec); err != nil {
+		return nil, err
+	}
+	if out.Lock, err = lock.Write(p.Lock()); err != nil {
+		return nil, err
+	}
+	if !prose.IsEmpty() {
+		out.Docs, err = docs.Write(prose)
+	}
+	return out, err
+}
+
+// adoptEntries writes the lock's entries and the settings. It returns patterns for what must be left out.
+func (a *adopter) adoptEntries() (ignored []string, err error) {
+	// The first build only has to show the provider's attributes, under the maintainer's own settings.
+	p, err := model.Build(model.Input{Dump: a.Dump, DumpFile: a.DumpFile, Settings: a.Settings, Unnamed: true})
+	if err != nil {
+		return nil, err
+	}
+	a.match(p)
+	if len(a.matched) == 0 && len(a.members) > 0 {
+		return nil, fmt.Errorf("nothing in the schema matches a resource or data source of %s: check that both are of one provider", a.DumpFile)
+	}
+	ignored = a.ignore(p)
+	a.adoptModules(p)
+	a.adoptDefaults()
+	a.adoptOutputOnly()
+
+	// Names from an earlier `generate` never reached users, so adopted entries take their place.
+	a.Lock = cmp.Or(a.Lock, &lock.Lock{Major: a.Settings.Major()})
+	a.Lock.Config = a.adoptEntry(configKey, p.Config, a.config)
+	for _, k := range a.matchedKeys() {
+		section := a.Lock.Sections()[k.kind]
+		delete(*section, lock.RetiredPrefix+k.name)
+		put(section, k.name, a.adoptEntry(k, a.entries[k], a.matched[k]))
+	}
+	if a.numbers[string(settings.Integer)] > a.numbers[string(settings.Number)] {
+		a.Settings.Numbers = cmp.Or(a.Settings.Numbers, settings.Numbers(settings.Integer))
+	}
+	a.addTypes(a.wantedTypes)
+	a.entries = nil
+	return ignored, nil
+}
+
+func (a *adopter) matchedKeys() []key {
+	return slices.SortedFunc(maps.Keys(a.matched), func(x, y key) int {
+		return cmp.Or(cmp.Compare(x.kind, y.kind), cmp.Compare(x.name, y.name))
+	})
 }
 
 // firstVersion is what `tfadapt init` writes, and so not the maintainer's choice.

@@ -72,13 +72,12 @@ func TestStaticPackage(t *testing.T) {
 	// The names of the schema alone lead to the same settings, with a word on each guess.
 	alone, _ := run(t, bridged())
 	expectLines(t, "settings", []string{string(alone.Settings)}, string(out.Settings))
-	contains(t, alone.Report, `depot:storage/textFile:TextFile is taken to be resource "depot_file"`,
-		`the property body is taken to be "content"`)
+	contains(t, alone.Report, `depot:storage/textFile:TextFile is resource "depot_file"`, `"content", as body`)
 }
 
 // Whatever settings made a package, its schema and mapping must lead back to it.
 func TestRoundTrip(t *testing.T) {
-	for _, path := range []string{"testdata/modules", "../../testdata/types", "../../testdata/protocol", "../../testdata/settings"} {
+	for _, path := range []string{"testdata/modules", "../../testdata/types", "../../testdata/protocol", "../../testdata/settings", "../../testdata/wide"} {
 		t.Run(path[strings.LastIndex(path, "/")+1:], func(t *testing.T) {
 			files := must(txtar.FS(must(txtar.ParseFile(path + ".txtar"))))
 			read := func(name string) gen.File { return gen.File{Name: name, Data: must(fs.ReadFile(files, name))} }
@@ -131,18 +130,19 @@ dataSources:
 		t.Errorf("mixed line ends in %q", written)
 	}
 	contains(t, written, "# Our package.", "name: depot # Not ours to change.", "version: 3.0.0", "# Notes are delicate.", "# We prefer this.",
-		"exclude: [depot_lease]", "name: leaseName")
-	if strings.Count(written, "deleteFirst") != 2 || strings.Count(written, "legacyTokens") != 1 {
+		"exclude: [depot_lease]")
+	contains(t, string(out.Lock), "retired.depot_lease", "leaseName")
+	if strings.Count(written, "deleteFirst") != 2 {
 		t.Errorf("what an anchor shared was lost, or has spread:\n%s", written)
 	}
 	contains(t, strings.Join(facts(schema), "\n"), "TextFile inputProperties text type", "!Lease")
-	contains(t, out.Report, "resources: {depot_file: {properties: {content: {name: body}}}}", "depot:index/lease:Lease is left out")
+	contains(t, out.Report, `"content", the name, which was body`, "leaves these out", "- depot:index/lease:Lease")
 }
 
 func TestAnEarlierGenerateLeavesNoTrace(t *testing.T) {
 	in := hinted()
 	want, _ := run(t, in)
-	_, in.Lock.Data = generate(t, in.Settings, in.Dump, nil)
+	_, in.Lock.Data = generate(t, gen.Input{Settings: in.Settings, Dump: in.Dump})
 	got, _ := run(t, in)
 	expectLines(t, "settings and lock", []string{string(got.Settings), string(got.Lock)}, string(want.Settings), string(want.Lock))
 }
@@ -181,14 +181,44 @@ func TestTheReportNamesWhatDoesNotCarryOver(t *testing.T) {
 	})
 	out, schema := run(t, in)
 	contains(t, out.Report,
-		"depot:index/extra:Extra matches nothing in the dump", "plugin.WithFallback",
-		`resource "depot_document" is left out`,
-		"resources: {depot_bucket: {properties: {NAME: {name: colour}}}}",
-		`"tags" was published as boolean, and is map of string`,
-		`"holder" is optional, though the provider requires it`,
-		`"token" is a secret, as the provider or its name says`,
-		`"token" had a default that is computed. Set it in a adapter.OnConfigure hook`)
+		"plugin.WithFallback", "- depot:index/extra:Extra\n",
+		"give it a name of its own\n  - resource \"depot_document\"",
+		"{name: NAME}}}}\n  - depot:storage/bucket:Bucket: colour",
+		"tags was boolean, and is map of string",
+		"{default: VALUE}}}}\n  - resource \"depot_lease\": \"holder\"",
+		"{secret: false}}}}\n  - pulumi:providers:depot: token",
+		"adapter.OnConfigure\n  - the provider: \"token\"")
 	contains(t, strings.Join(facts(schema), "\n"), "provider inputProperties token secret = true", "!Document")
+}
+
+func TestAdoptedNamesOutliveAMajorVersionAndAnExclusion(t *testing.T) {
+	in := hinted()
+	out, want := run(t, in)
+	repo := repoOf(in, out)
+	later := strings.Replace(string(out.Settings), "version: ", "version: 9", 1)
+	later = strings.Replace(later, "version: 90", "version: 9", 1)
+	repo.Settings.Data = []byte(later + "exclude: [depot_file]\n")
+	without, lock := generate(t, repo)
+	contains(t, string(without), "!TextFile")
+	repo.Settings.Data, repo.Lock.Data = []byte(later), lock
+	got, _ := generate(t, repo)
+	expectLines(t, "lost", slices.DeleteFunc(lacks(got, want), func(fact string) bool { return strings.HasPrefix(fact, "version ") }))
+}
+
+func TestAnAdoptedPropertyFollowsTheProvider(t *testing.T) {
+	in := hinted()
+	out, _ := run(t, in)
+	repo := repoOf(in, out)
+	repo.Dump = edited(repo.Dump, func(at func(...string) map[string]any) {
+		for source := range at("provider_schemas") {
+			attributes := at("provider_schemas", source, "resource_schemas", "depot_bucket", "block", "attributes")
+			attributes["tags"] = map[string]any{"type": []string{"map", "string"}, "required": true, "sensitive": true}
+			attributes["ratio"] = map[string]any{"type": "number", "optional": true}
+		}
+	})
+	contains(t, must(gen.Generate(repo)).Report.Markdown(),
+		"### Newly required\n\n- `depot:storage/bucket:Bucket`: `tags`", "### Newly secret",
+		"### New number\n\n- `depot:storage/bucket:Bucket`: `ratio`")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

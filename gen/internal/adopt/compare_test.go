@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
 	"github.com/tfadapt/tfadapt/gen"
@@ -43,13 +44,27 @@ func fresh(dir string) adopt.Input {
 	}
 }
 
-func generate(t *testing.T, settings, dump gen.File, lock []byte) (schema, newLock []byte) {
+// repoOf returns the generator's input after an adoption.
+func repoOf(in adopt.Input, out *adopt.Output) gen.Input {
+	repo := gen.Input{
+		Settings: file(in.Settings.Name, string(out.Settings)), Imports: in.Imports, Dump: in.Dump,
+		Lock: file("tfadapt.lock", string(out.Lock)), ImportPath: "example.com/p",
+	}
+	if out.Types.Data != nil {
+		repo.Imports = append([]gen.File{out.Types}, repo.Imports...)
+	}
+	if out.Docs != nil {
+		repo.Docs = []gen.File{{Name: "adopted-docs.json", Data: out.Docs}}
+	}
+	return repo
+}
+
+func generate(t *testing.T, in gen.Input) (schema, lock []byte) {
 	t.Helper()
-	out, err := gen.Generate(gen.Input{
-		Settings: settings, Dump: dump, Lock: gen.File{Name: "tfadapt.lock", Data: lock}, ImportPath: "example.com/p",
-	})
+	in.ImportPath = "example.com/p"
+	out, err := gen.Generate(in)
 	if err != nil {
-		t.Fatalf("%v\n%s", err, settings.Data)
+		t.Fatalf("%v\n%s", err, in.Settings.Data)
 	}
 	return out.Files[slices.IndexFunc(out.Files, func(f gen.File) bool { return f.Name == "schema.json" })].Data, out.Lock
 }
@@ -61,13 +76,15 @@ func run(t *testing.T, in adopt.Input) (*adopt.Output, []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	in.Settings.Data, in.Lock.Data = out.Settings, out.Lock
-	schema, lock := generate(t, in.Settings, in.Dump, out.Lock)
-	if string(lock) != string(out.Lock) {
-		t.Error("generate changes the lock that adopt wrote")
+	repo := repoOf(in, out)
+	schema, lock := generate(t, repo)
+	if diff := cmp.Diff(string(out.Lock), string(lock)); diff != "" {
+		t.Errorf("generate changes the lock that adopt wrote:\n%s", diff)
 	}
-	if again := must(adopt.Run(in)); string(again.Settings) != string(out.Settings) || string(again.Lock) != string(out.Lock) {
-		t.Errorf("a second run changes the settings from\n%s\nto\n%s", out.Settings, again.Settings)
+	in.Settings, in.Imports, in.Lock = repo.Settings, repo.Imports, repo.Lock
+	again := must(adopt.Run(in))
+	if diff := cmp.Diff(repo, repoOf(in, again), cmp.Transformer("text", func(b []byte) string { return string(b) })); diff != "" {
+		t.Errorf("a second run changes the repo:\n%s", diff)
 	}
 	return out, schema
 }

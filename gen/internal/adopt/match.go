@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
 
 // letters reduces a name or a text to what survives a change of case and punctuation.
@@ -50,19 +52,29 @@ type candidate struct {
 // match pairs members with entries: by the maintainer's settings, by the hints, and then by names and properties.
 func (a *adopter) match(p *model.Package) {
 	a.matched = map[key]*member{}
-	entries, byToken, holders := map[key]*model.Entry{}, map[string]*model.Entry{}, map[string][]*model.Entry{}
+	a.entries = map[key]*model.Entry{}
+	entries, byToken, holders := a.entries, map[string]*model.Entry{}, map[string][]*spelled{}
 	for _, e := range p.Entries {
 		entries[keyOf(e)] = e
 		byToken[string(e.Token)] = e
+		if e.Source != e.Name {
+			byToken[(*a.lockOrEmpty().Sections()[e.Kind])[e.Name].Token] = e
+			continue
+		}
+		_, rest, _ := strings.Cut(e.Name, "_")
+		holder := &spelled{Entry: e, full: letters(e.Name), rest: letters(rest), stem: stem(e.Name)}
 		for _, f := range e.Object.Fields {
-			holders[stem(f.Name)] = append(holders[stem(f.Name)], e)
+			holders[stem(f.Name)] = append(holders[stem(f.Name)], holder)
 		}
 	}
 	const byHint, bySetting = 10, 20
 	var candidates []candidate
 	for _, m := range a.members {
-		if e := byToken[m.token]; e != nil && (a.settingsOf(e).Token != "" || a.settingsOf(e).Name != "" || !isBridged(e)) {
+		if e := byToken[m.token]; e != nil && (a.isNamed(keyOf(e)) || e.Source != e.Name || !isBridged(e)) {
 			candidates = append(candidates, candidate{m, e, sameName, bySetting})
+		}
+		if m.original != nil {
+			continue
 		}
 		if owner, hinted := a.owners[m.token]; !hinted {
 			candidates = append(candidates, resemblances(m, holders, p.Settings.Name)...)
@@ -81,22 +93,60 @@ func (a *adopter) match(p *model.Package) {
 		a.matched[keyOf(c.entry)] = c.member
 		taken[c.member] = true
 		if c.name < sameName {
-			a.noteOnce(guessed, fmt.Sprintf("%s is taken to be %s, from its properties", c.token, c.entry), "")
+			a.note(guessedEntry, fmt.Sprintf("%s is %s", c.token, c.entry))
 		}
 	}
 	for _, m := range a.members {
-		if !taken[m] {
-			section := map[bool]string{true: "resources", false: "dataSources"}[m.isResource]
-			a.noteOnce(unserved, m.token+" matches nothing in the dump. If it is hand-written, serve it through plugin.WithFallback; "+
-				"if it has a Terraform name",
-				setting(fmt.Sprintf("%q", m.token), section, "NAME", "token"))
+		if !taken[m] && !a.matchCopy(m, candidates) {
+			a.note(unmatchedMember, m.token)
 		}
 	}
 }
 
+func (a *adopter) lockOrEmpty() *lock.Lock { return cmp.Or(a.Lock, &lock.Lock{}) }
+
+func (a *adopter) isNamed(k key) bool {
+	return a.settingsOf(k).Token != "" || a.settingsOf(k).Name != ""
+}
+
+// matchCopy serves an entry under a second token, if m is one that another member has taken. Only a name that is the
+// same or ends alike shows that, since a hand-written member may have the properties of another.
+func (a *adopter) matchCopy(m *member, candidates []candidate) bool {
+	var original *model.Entry
+	for k, other := range a.matched {
+		if other == m.original {
+			original = a.entries[k]
+		}
+	}
+	if i := slices.IndexFunc(candidates, func(c candidate) bool { return c.member == m && c.name >= sameEnding }); original == nil && i >= 0 {
+		original = candidates[i].entry
+	}
+	if original == nil || m.isResource != (original.Kind == model.Resource) {
+		return false
+	}
+	token := model.Token(m.token)
+	k := key{original.Kind, original.Source + "." + token.Name()}
+	if a.matched[k] != nil {
+		k.name = original.Source + "." + token.Module() + "." + token.Name()
+	}
+	if m.original == nil {
+		a.note(guessedEntry, fmt.Sprintf("%s is %s once more", m.token, original))
+	}
+	a.matched[k] = m
+	a.entries[k] = original
+	a.setSettingsOf(k, settings.Resource{Member: settings.Member{SameAs: original.Source}})
+	return true
+}
+
+// spelled is an entry with the letters of its name: all, those after the provider's prefix, and its stem.
+type spelled struct {
+	*model.Entry
+	full, rest, stem string
+}
+
 // resemblances returns the entries that m may be, among those that hold one of its properties.
-func resemblances(m *member, holders map[string][]*model.Entry, pkg string) (candidates []candidate) {
-	shared, size := map[*model.Entry]int{}, 0
+func resemblances(m *member, holders map[string][]*spelled, pkg string) (candidates []candidate) {
+	shared, size := map[*spelled]int{}, 0
 	stems := []string{"id"} // Published resources do not list it.
 	for name := range m.properties {
 		stems = append(stems, stem(name))
@@ -110,15 +160,16 @@ func resemblances(m *member, holders map[string][]*model.Entry, pkg string) (can
 	}
 	name := bareName(m)
 	whole := letters(strings.TrimPrefix(model.Token(m.token).Module(), "index")) + name
+	afterPackage, nameStem := strings.TrimPrefix(whole, letters(pkg)), stem(name)
+	withPackage := letters(pkg) + whole
 	for e, n := range shared {
-		c := candidate{member: m, entry: e}
-		_, rest, _ := strings.Cut(e.Name, "_")
-		switch full := letters(e.Name); {
-		case !isBridged(e):
+		c := candidate{member: m, entry: e.Entry}
+		switch {
+		case !isBridged(e.Entry) || m.isResource != (e.Kind == model.Resource):
 			continue
-		case whole == full, whole == letters(rest), whole == letters(pkg+rest), letters(pkg)+whole == full:
+		case whole == e.full, whole == e.rest, afterPackage == e.rest, withPackage == e.full:
 			c.name = sameName
-		case strings.HasSuffix(stem(full), stem(name)), rest != "" && strings.HasSuffix(name, letters(rest)):
+		case strings.HasSuffix(e.stem, nameStem), e.rest != "" && strings.HasSuffix(name, e.rest):
 			c.name = sameEnding
 		case n < 3: // Nearly everything has a name and an ID.
 			continue
@@ -142,13 +193,14 @@ func (a *adopter) ignore(p *model.Package) (patterns []string) {
 	for _, e := range p.Entries {
 		if _, known := a.known[keyOf(e)]; a.matched[keyOf(e)] == nil && (known || taken[strings.ToLower(string(e.Token))]) {
 			patterns = append(patterns, pattern(e))
-			a.noteOnce(unpublished, fmt.Sprintf("%s is left out. To serve it, take it out of `exclude` and give it a name of its own", e), "")
+			a.note(leftOut, e.String())
 		}
 	}
 	return patterns
 }
 
-// adoptModules writes a rule for each Terraform prefix that stands for a module in more than one token.
+// adoptModules writes a rule for each Terraform prefix that stands for a module in more than one token. The rules place
+// what upstream adds later.
 func (a *adopter) adoptModules(p *model.Package) {
 	if len(a.Settings.Modules) > 0 {
 		return
@@ -157,7 +209,7 @@ func (a *adopter) adoptModules(p *model.Package) {
 	votes, rules := map[rule]int{}, map[string]string{}
 	for _, e := range p.Entries {
 		m := a.matched[keyOf(e)]
-		if m == nil {
+		if m == nil || e.Source != e.Name {
 			continue
 		}
 		for i := range len(e.Name) {
@@ -171,9 +223,5 @@ func (a *adopter) adoptModules(p *model.Package) {
 			}
 		}
 	}
-	// Rules only save lines. Where they make names clash, each token is written out.
 	a.Settings.Modules = rules
-	if _, err := model.Build(a.Input); err != nil {
-		a.Settings.Modules = nil
-	}
 }

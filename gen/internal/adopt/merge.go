@@ -3,48 +3,73 @@ package adopt
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tfadapt/tfadapt/gen"
-	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
-	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
+
+// settingsFiles are the settings as YAML, with the types apart.
+type settingsFiles struct{ main, types []byte }
+
+func (a *adopter) files() (f settingsFiles, err error) {
+	main := *a.Settings
+	main.Types = nil
+	if f.main, err = settings.Write(&main); err != nil {
+		return f, err
+	}
+	f.types, err = json.Marshal(map[string]map[string]json.RawMessage{"types": a.Settings.Types})
+	return f, err
+}
+
+const typesHeader = "# Enums and extra object types, as in a Pulumi schema.\nformat: 1\n"
+
+func (a *adopter) writeSettings(in Input, before settingsFiles, out *Output) error {
+	after, err := a.files()
+	if err != nil {
+		return err
+	}
+	imports := in.Imports
+	if !bytes.Equal(before.types, after.types) {
+		file := gen.File{Name: TypesFile}
+		if file.Data, err = loader(imports)(TypesFile); err != nil {
+			file.Data = []byte(typesHeader)
+			a.Settings.Imports = append(a.Settings.Imports, TypesFile)
+		}
+		if file.Data, err = merge(file, before.types, after.types); err != nil {
+			return err
+		}
+		if after, err = a.files(); err != nil {
+			return err
+		}
+		out.Types = file
+		imports = append([]gen.File{file}, imports...)
+	}
+	if out.Settings, err = merge(in.Settings, before.main, after.main); err != nil {
+		return err
+	}
+	if _, err := settings.ReadAll(in.Settings.Name, out.Settings, loader(imports)); err != nil {
+		return fmt.Errorf("nothing was changed, because the new settings could not be read back: %w", err)
+	}
+	return nil
+}
 
 // merge makes in the maintainer's file the changes from before to after, so that its comments and order stay.
 func merge(file gen.File, before, after []byte) ([]byte, error) {
 	if bytes.Equal(before, after) {
 		return file.Data, nil
 	}
-	saved, err := text.Decode(file.Name, file.Data, dump.MaxSize)
-	if err != nil {
-		return nil, err
-	}
-	var own, old, wanted yaml.Node
-	unix := bytes.ReplaceAll(saved, []byte("\r\n"), []byte("\n"))
-	if err := cmp.Or(yaml.Unmarshal(unix, &own), yaml.Unmarshal(before, &old), yaml.Unmarshal(after, &wanted)); err != nil {
+	var old, wanted yaml.Node
+	if err := cmp.Or(yaml.Unmarshal(before, &old), yaml.Unmarshal(after, &wanted)); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
+	settings.Plain(&wanted)
 	compact(wanted.Content[0], "")
-	own.Content[0] = mergeNodes(unshared(own.Content[0]), old.Content[0], wanted.Content[0])
-
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(&own); err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
-	}
-	merged := out.Bytes()
-	if len(unix) < len(saved) {
-		merged = bytes.ReplaceAll(merged, []byte("\n"), []byte("\r\n"))
-	}
-	if _, err := settings.Read(file.Name, merged); err != nil {
-		return nil, fmt.Errorf("nothing was changed, because the new settings could not be read back: %w", err)
-	}
-	return merged, nil
+	return settings.Edit(file.Name, file.Data, func(own *yaml.Node) *yaml.Node { return mergeNodes(own, old.Content[0], wanted.Content[0]) })
 }
 
 func mergeNodes(own, before, after *yaml.Node) *yaml.Node {
@@ -66,6 +91,8 @@ func mergeNodes(own, before, after *yaml.Node) *yaml.Node {
 		case equalNodes(was, pair[1]):
 		case i >= 0:
 			own.Content[i] = mergeNodes(own.Content[i], was, pair[1])
+		case was.Kind == yaml.MappingNode: // An imported file has the rest.
+			own.Content = append(own.Content, pair[0], mergeNodes(&yaml.Node{Kind: yaml.MappingNode}, was, pair[1]))
 		default:
 			own.Content = append(own.Content, pair...)
 		}
@@ -87,23 +114,6 @@ func equalNodes(a, b *yaml.Node) bool {
 	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, equalNodes)
 }
 
-// unshared copies a tree with its aliases and merge keys written out, so that a key added in one place shows in no other.
-func unshared(node *yaml.Node) *yaml.Node {
-	copied := *cmp.Or(node.Alias, node)
-	if copied.Kind == yaml.MappingNode {
-		copied.Content, _ = settings.Pairs(cmp.Or(node.Alias, node)) // The settings have been read, so their merges are sound.
-	}
-	copied.Anchor = ""
-	copied.Content = slices.Clone(copied.Content)
-	copied.HeadComment = node.HeadComment
-	copied.LineComment = node.LineComment
-	copied.FootComment = node.FootComment
-	for i, child := range copied.Content {
-		copied.Content[i] = unshared(child)
-	}
-	return &copied
-}
-
 // compact puts on one line each list, and each mapping without prose that is under `properties` or at the bottom.
 func compact(node *yaml.Node, parentKey string) {
 	for pair := range slices.Chunk(node.Content, 2) {
@@ -116,8 +126,19 @@ func compact(node *yaml.Node, parentKey string) {
 			child.Style = yaml.FlowStyle
 		case child.Kind == yaml.MappingNode:
 			compact(child, pair[0].Value)
+		default:
+			for _, item := range child.Content {
+				item.Style |= flowIfMapping(item)
+			}
 		}
 	}
+}
+
+func flowIfMapping(node *yaml.Node) yaml.Style {
+	if node.Kind == yaml.MappingNode {
+		return yaml.FlowStyle
+	}
+	return 0
 }
 
 const (

@@ -1,184 +1,264 @@
 package adopt
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
+	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
-// fieldEditor changes the settings of one attribute or block.
+// fieldEditor adopts one attribute or block.
 type fieldEditor struct {
 	*editor
 	*model.Field
 	path     string
-	given    settings.Property
 	override *override
+	// wanted are the settings that it needs.
+	wanted settings.Property
 }
 
-func (ed *editor) editField(f *model.Field, path string, change func(*fieldEditor)) {
-	fe := &fieldEditor{editor: ed, Field: f, path: path, given: ed.given.Properties[path]}
-	change(fe)
-	if !reflect.ValueOf(fe.given).IsZero() {
-		put(&ed.given.Properties, path, fe.given)
-	}
+func (fe *fieldEditor) report(c *cause, detail string) {
+	fe.note(c, strings.TrimSuffix(fmt.Sprintf("%s: %q, %s", fe.key, fe.path, detail), ", "))
 }
 
-// report notes something about the field, and the setting that mends it if key is not empty.
-func (fe *fieldEditor) report(in section, problem, key, value string) {
-	fix := ""
-	if key != "" {
-		fix = fe.setting(value, "properties", fe.path, key)
-	}
-	fe.note(in, fmt.Sprintf("%s: %q %s", fe.entry, fe.path, problem), fix)
-}
-
-// want sets a key whose value makes a difference, unless the maintainer has set it.
-func want[T comparable](fe *fieldEditor, key string, slot *T, value T, shown string) {
-	if !fill(fe.editor, slot, value) {
-		fe.report(differs, "has another `"+key+"` in your settings", key, shown)
-	}
-}
-
-func wantFlag(fe *fieldEditor, key string, slot **bool, got, published bool) {
-	if got != published {
-		want(fe, key, slot, &published, fmt.Sprint(published))
-	}
-}
-
-func (ed *editor) adoptObject(o *model.Object, at level) {
-	pairs, paired := ed.pair(ed.entry, o, at), map[string]bool{}
+// adoptObject returns the lock's properties for o.
+func (ed *editor) adoptObject(o *model.Object, at level) lock.Properties {
+	pairs := ed.pair(ed.entry, o, at)
+	pinned := lock.Properties{}
 	for _, f := range o.Fields {
-		ed.editField(f, at.prefix+f.Name, func(fe *fieldEditor) {
-			fe.override = at.override.field(f.Name)
-			paired[pairs[f].name] = true
-			switch name := pairs[f].name; {
-			case name == "":
-				fe.adoptAbsence(at)
-			case fe.given.Omit:
-				fe.report(differs, "is omitted by your settings, and was published as "+name, "omit", "false")
-			default:
-				fe.adoptProperty(pairs[f], at)
-			}
-		})
-	}
-	for _, name := range sortedKeys(at.properties) {
-		switch {
-		case paired[name]:
-		case name == "id" && at.prefix == "":
-			ed.note(differs, at.token+" has no `id`. The bridge lists one for every data source, even where the provider has none", "")
+		fe := &fieldEditor{editor: ed, Field: f, path: at.prefix + f.Name, override: at.override.field(f.Name)}
+		switch pair := pairs[f]; {
+		case pair.name == "" && fe.wasHidden(at):
+			pinned[f.Name] = lock.Omitted
+		case pair.name == "":
+		case f.Pulumi == "":
+			fe.report(ownSetting, "omitted, though it was published as "+pair.name)
 		default:
-			const problem = "%s: the property %s matches nothing in the dump, which may be of an earlier release. If it has a Terraform name"
-			ed.note(unserved, fmt.Sprintf(problem, at.token, name), ed.setting(name, "properties", at.prefix+"NAME", "name"))
+			pinned[f.Name] = fe.adoptProperty(pair, at)
+			fe.saveSettings()
 		}
 	}
+	return pinned
 }
 
-// adoptAbsence deals with a field that the package did not publish: it was hidden, or it is new.
-func (fe *fieldEditor) adoptAbsence(at level) {
-	_, hidden := at.known[fe.Name]
-	hidden = hidden || fe.path == "timeouts" && fe.Has(adapter.Block) && !fe.isDynamic()
-	switch {
-	case !fe.IsProperty():
-	case fe.Has(adapter.Required) && fe.Default == nil:
-		fe.report(differs, "was not published, and the provider requires it, so programs must now give it. If it was renamed", "name", "NAME")
-	case hidden && fe.given.Name == "":
-		fill(fe.editor, &fe.given.Omit, true)
-	default:
-		fe.report(unpublished, "is served as "+fe.Pulumi, "omit", "true")
+// wasHidden tells a field that the package left out from one that is new.
+func (fe *fieldEditor) wasHidden(at level) bool {
+	_, known := at.known[fe.Name]
+	return !fe.IsID && (known || fe.path == "timeouts" && fe.Has(adapter.Block) && !fe.isDynamic())
+}
+
+// saveSettings adds the wanted settings that the maintainer has not decided.
+func (fe *fieldEditor) saveSettings() {
+	if reflect.ValueOf(fe.wanted).IsZero() {
+		return
+	}
+	fe.decisions++
+	own := *fe.Given()
+	wanted := fe.wanted
+	if own.Default != nil || own.Env != nil {
+		wanted.Default = nil
+		wanted.Env = nil
+	}
+	if own.Type != "" {
+		wanted.Type = ""
+	}
+	if own.OutputOnly != nil {
+		wanted.OutputOnly = nil
+	}
+	settings.Override(&wanted, fe.given.Properties[fe.path])
+	if !reflect.ValueOf(wanted).IsZero() {
+		put(&fe.given.Properties, fe.path, wanted)
 	}
 }
 
-func (fe *fieldEditor) adoptProperty(pair pairing, at level) {
-	p, top, edits := at.properties[pair.name], at.prefix == "", fe.edits
-	layers, inner, narrowed := fe.unwrap(p.TypeSpec)
-	reshaped := fe.adoptType(layers)
-	if narrowed {
-		fe.report(differs, "had an enum or a union for its type, and now has the plain one", "", "")
-	}
-	// Flattening changes the default name, which may then be right.
-	if fe.Pulumi != pair.name && (!reshaped || pair.guess) {
-		want(fe, "name", &fe.given.Name, pair.name, pair.name)
+func (fe *fieldEditor) adoptProperty(pair pairing, at level) lock.Property {
+	p := at.properties[pair.name]
+	top := at.prefix == ""
+	published := fe.unwrap(p.TypeSpec)
+	pinned := lock.Property{Name: pair.name}
+	if name := fe.Given().Name; name != "" && name != pair.name {
+		fe.report(ownSetting, "the name, which was "+pair.name)
 	}
 	if pair.guess {
-		fe.noteOnce(guessed, fmt.Sprintf("%s: the property %s is taken to be %q", fe.entry, pair.name, fe.path), "")
+		fe.report(guessedProperty, "as "+pair.name)
 	}
-	fe.adoptSecrecy(p.Secret)
-	fe.adoptDocs(fe.Doc, &fe.given.Description, &fe.given.Deprecated, p.Description, p.DeprecationMessage)
-	if p.WillReplaceOnChanges && !fe.noDocs {
-		fill(fe.editor, &fe.given.WillReplace, true)
-	}
-	fe.adoptLanguages(&fe.given.Language, p.Language)
 	if fe.override.ForceNew != nil {
-		fe.report(unrecovered, "had the bridge's ForceNew. The provider now decides, and programs can use replaceOnChanges", "", "")
+		fe.report(forceNew, "")
 	}
-	if fe.IsInput() {
+	isNoInput := top && isOutputOnly(fe.Field, p)
+	if top && fe.entry.Kind == model.Resource && fe.outputOnly[fe.Name] && fe.Has(adapter.Computed) && fe.IsInput() && !isNoInput {
+		fe.wanted.OutputOnly = new(false)
+	}
+	pinned.Type = fe.adoptType(p, published, at)
+	if fe.IsInput() && !isNoInput {
 		fe.adoptDefault(p)
-	} else if p.input && top && !fe.IsID {
-		fe.report(differs, "was an input, and the provider does not take it as one", "", "")
 	}
-	// Defaults and automatic names change what is required, so those must have settled.
-	if fe.edits == edits && !fe.renaming {
-		fe.adoptRequired(p, top)
+	pinned.Flags = fe.flags(p, top)
+	if isNoInput {
+		pinned.Flags = append(pinned.Flags, lock.Held(lock.Optional))
 	}
-	if o := fe.Type.Leaf().Object; o != nil && inner != nil {
-		fe.adoptLanguages(&fe.given.TypeLanguage, inner.language)
-		fe.places = append(fe.places, place{fe.entry, fe.Field, fe.path, model.Token(inner.token)})
-		fe.adoptObject(o, level{object: *inner, prefix: fe.path + ".", override: fe.override, known: at.known[fe.Name].inside()})
-	}
+	fe.adoptLanguages(at.typeKey, fe.Name, p.Language)
+	return pinned
 }
 
-func (ed *editor) adoptLanguages(given *map[string]json.RawMessage, published map[string]schema.RawMessage) {
-	for language, options := range published {
-		if (*given)[language] == nil {
-			put(given, language, json.RawMessage(options))
-			ed.edits++
+// flags holds each fact as it was published. The model drops the holds that make no difference.
+func (fe *fieldEditor) flags(p property, top bool) (flags []lock.Flag) {
+	hold := func(fact lock.Flag, is bool) {
+		flags = append(flags, lock.Held(fact))
+		if is {
+			flags = append(flags, fact)
 		}
 	}
+	// Where the provider alone calls it a secret, it may have learnt better since, and no program breaks.
+	if p.Secret || fe.override.Secret != nil {
+		hold(lock.Secret, p.Secret)
+	}
+	isNamed := top && fe.Name == fe.named
+	if isNamed {
+		flags = append(flags, lock.AutoNamed)
+	}
+	hasDefault := fe.wanted.Default != nil || fe.wanted.Env != nil || fe.Default != nil
+	isNeeded := fe.Has(adapter.Required) && !hasDefault
+	if !top && !strings.HasPrefix(fe.path, "result:") {
+		// A nested type has one list for inputs and outputs.
+		hold(lock.Required, p.demanded && isNeeded)
+		hold(lock.AlwaysSet, p.demanded && !isNeeded)
+		return flags
+	}
+	if p.input && !isNamed {
+		hold(lock.Required, p.demanded)
+		if !p.demanded && isNeeded && fe.entry.Kind != model.Config {
+			fe.report(computedInput, "")
+		}
+	}
+	if p.output {
+		hold(lock.AlwaysSet, p.alwaysSet)
+	}
+	return flags
 }
 
-// adoptType sets the flattening and the primitive type, and reports whether it changed the flattening.
-func (fe *fieldEditor) adoptType(published []string) (reshaped bool) {
+func (ed *editor) adoptLanguages(typeKey, attribute string, published map[string]schema.RawMessage) {
+	languages := lock.Languages{}
+	for language, options := range published {
+		languages[language] = json.RawMessage(options)
+	}
+	if len(languages) > 0 {
+		put(&ed.locked.Language, lock.LanguageKey(typeKey, attribute), languages)
+	}
+}
+
+// adoptType returns the type for the lock. If the published one does not fit the attribute, that is the attribute's own.
+func (fe *fieldEditor) adoptType(p property, published shape, at level) lock.Type {
 	own := layersOf(fe.Field)
-	flat := fe.Type.IsSequence() && len(published) == len(own)-1
+	flat := fe.Type.IsSequence() && len(published.layers) == len(own)-1
 	if flat {
 		own = own[1:]
 	}
 	last := len(own) - 1
-	if len(own) == len(published) && slices.Equal(own[:last], published[:last]) {
-		reshaped = flat != fe.Has(adapter.Flatten) && fe.given.Flatten == nil
-		wantFlag(fe, "flatten", &fe.given.Flatten, fe.Has(adapter.Flatten), flat)
-		t, kind := settings.Type(published[last]), fe.Type.Leaf().Kind
-		switch {
-		case own[last] == published[last]:
-			return reshaped
-		case kind == adapter.NumberKind && (t == settings.Integer || t == settings.String),
-			fe.Type.Kind == adapter.StringKind && fe.IsInput() && (t == settings.Asset || t == settings.Archive):
-			want(fe, "type", &fe.given.Type, t, string(t))
-			return reshaped
-		}
+	if len(own) != len(published.layers) || !slices.Equal(own[:last], published.layers[:last]) {
+		return fe.LockType(fe.Has(adapter.Flatten), fe.Primitive())
 	}
-	fe.report(differs, fmt.Sprintf("was published as %s, and is %s",
-		strings.Join(published, " of "), strings.Join(layersOf(fe.Field), " of ")), "", "")
-	return reshaped
+	o := fe.Type.Leaf().Object
+	if o != nil && published.leaf() == "object" {
+		return fe.LockType(flat, "#"+fe.adoptNested(o, published.token, at))
+	}
+	if o != nil || !fe.adoptPrimitive(settings.Type(published.leaf())) {
+		return fe.LockType(flat, fe.Primitive())
+	}
+	if published.token != "" {
+		fe.wanted.Enum = published.token
+		fe.wantedTypes = append(fe.wantedTypes, published.token)
+	}
+	if len(published.others) > 0 && fe.IsInput() {
+		fe.adoptUnion(p, published, at)
+	}
+	return fe.LockType(flat, published.leaf())
 }
 
-func (fe *fieldEditor) adoptSecrecy(published bool) {
-	switch secret := fe.Has(adapter.Sensitive); {
-	case published == secret:
-	case published, fe.override.Secret != nil && !fe.Has(adapter.WriteOnly):
-		wantFlag(fe, "secret", &fe.given.Secret, secret, published)
+// adoptPrimitive reports whether the attribute can have a type.
+func (fe *fieldEditor) adoptPrimitive(t settings.Type) bool {
+	isNumber := t == settings.Integer || t == settings.Number
+	switch kind := fe.Type.Leaf().Kind; {
+	case kind == adapter.NumberKind && isNumber:
+		fe.numbers[string(t)]++
+	case kind == adapter.StringKind && (isNumber || t == settings.Boolean),
+		kind == adapter.NumberKind && t == settings.String,
+		fe.Type.Kind == adapter.StringKind && fe.IsInput() && (t == settings.Asset || t == settings.Archive):
+		fe.wanted.Type = t
 	default:
-		// The provider may have learnt better since, and no program breaks.
-		fe.report(differs, "is a secret, as the provider or its name says, and was not published as one", "secret", "false")
+		return string(t) == fe.Primitive()
 	}
+	return true
+}
+
+// adoptNested returns the key of the object's type in the lock.
+func (fe *fieldEditor) adoptNested(o *model.Object, token string, at level) string {
+	typeKey := model.TypeKey(model.Token(cmp.Or(fe.locked.Token, string(fe.entry.Token))), model.Token(token))
+	// Settings go by path, so an object that needs any is gone through at each place.
+	if fe.plain[visit{o, token}] {
+		return typeKey
+	}
+	before := fe.decisions
+	published := fe.objectType(token)
+	inside := level{object: published, typeKey: typeKey, prefix: fe.path + ".", override: fe.override, known: at.known[fe.Name].inside()}
+	pinned := fe.adoptObject(o, inside)
+	maps.Copy(pinned, fe.locked.Types[typeKey])
+	put(&fe.locked.Types, typeKey, pinned)
+	fe.adoptLanguages(typeKey, "", published.language)
+	fe.plain[visit{o, token}] = fe.decisions == before
+	return typeKey
+}
+
+// adoptUnion writes `accepts`. A union that this cannot say goes into the overlay as it is.
+func (fe *fieldEditor) adoptUnion(p property, published shape, at level) {
+	isString := published.leaf() == "string" && fe.Type.Leaf().Kind == adapter.StringKind
+	isSaid := true
+	for _, other := range published.others {
+		token := localType(other)
+		named, isType := fe.spec.Types[token]
+		switch {
+		case isType && (named.Type == published.leaf() || isString && named.Enum == nil):
+			fe.wanted.Accepts = append(fe.wanted.Accepts, token)
+			fe.wantedTypes = append(fe.wantedTypes, token)
+		case isString && fe.isMatchedResource(token):
+			fe.wanted.Accepts = append(fe.wanted.Accepts, token)
+		case isString && token == "" && !isPrimitive(other):
+			fe.wanted.Accepts = append(fe.wanted.Accepts, model.AnyJSON)
+			isSaid = isSaid && typeText(other) == model.AnyJSON
+		default:
+			isSaid = false
+			if token != "" && !isType {
+				fe.report(danglingType, token)
+			}
+		}
+	}
+	fe.wanted.Accepts = slices.Compact(fe.wanted.Accepts)
+	if !isSaid && fe.Given().Accepts == nil {
+		fe.overlayType(at, p)
+	}
+}
+
+func isPrimitive(t schema.TypeSpec) bool {
+	return t.Ref == "" && t.Type != "array" && t.Type != "object"
+}
+
+func (a *adopter) isMatchedResource(token string) bool {
+	for k, m := range a.matched {
+		if k.kind == model.Resource && (m.token == token || slices.Contains(m.twins, token)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (fe *fieldEditor) adoptDefault(p property) {
@@ -191,53 +271,34 @@ func (fe *fieldEditor) adoptDefault(p property) {
 		env = p.DefaultInfo.Environment
 	}
 	if d := fe.override.Default; d != nil && d.IsFunc && !d.AutoNamed {
-		fe.report(unrecovered, "had a default that is computed. Set it in a "+fe.hook()+" hook", "", "")
+		fe.report(computedDefault, "")
 	} else if d != nil && value == nil && env == nil {
 		value = d.Value
 		env = d.EnvVars
 	}
-	if asset := fe.override.Asset; asset != nil && (asset.Kind%2 == 1 || asset.HashField != "") {
-		fe.report(unrecovered,
-			"passed the provider an asset's content or hash, and now passes its path. Convert it in a "+fe.hook()+" hook", "", "")
+	if asset := fe.override.Asset; asset != nil {
+		fe.adoptAsset(asset.Kind, asset.HashField)
 	}
-	switch kind := fe.Type.Kind; {
+	switch kind, own := fe.Type.Kind, fe.Given(); {
 	case value == nil && len(env) == 0:
 	case kind != adapter.StringKind && kind != adapter.NumberKind && kind != adapter.BoolKind:
-		fe.report(unrecovered, "had a default, which settings can give only to a string, number or bool. Set it in a "+fe.hook()+" hook", "", "")
-	case fe.given.Default == nil && fe.given.Env == nil:
-		fe.given.Default = value
-		fe.given.Env = env
-		fe.edits++
-	case strings.Trim(string(fe.given.Default), `"`) != strings.Trim(string(value), `"`) || !slices.Equal(fe.given.Env, env):
-		fe.report(differs, "has another `default` or `env` in your settings", "", "")
+		fe.report(computedDefault, "")
+	case own.Default == nil && own.Env == nil:
+		fe.wanted.Default = value
+		fe.wanted.Env = env
+	case strings.Trim(string(own.Default), `"`) != strings.Trim(string(value), `"`) || !slices.Equal(own.Env, env):
+		fe.report(ownSetting, "default or env")
 	}
 }
 
-func (fe *fieldEditor) hook() string {
-	if fe.entry.Kind == model.Config {
-		return "adapter.OnConfigure"
+// adoptAsset takes the mapping's kind, which is odd for content and even for a path.
+func (fe *fieldEditor) adoptAsset(kind int, hashField string) {
+	if kind%2 == 1 {
+		fe.report(assetContent, "")
 	}
-	return "BeforeCheck"
-}
-
-func (fe *fieldEditor) adoptRequired(p property, top bool) {
-	if !top && !strings.HasPrefix(fe.path, "result:") {
-		// A nested type has one list for both.
-		if p.demanded && !fe.Demanded {
-			wantFlag(fe, "alwaysSet", &fe.given.AlwaysSet, fe.AlwaysSet, true)
-		} else if !p.demanded {
-			wantFlag(fe, "required", &fe.given.Required, fe.Demanded, false)
-		}
-		return
-	}
-	if p.input && fe.IsInput() {
-		wantFlag(fe, "required", &fe.given.Required, fe.Demanded, p.demanded)
-		if !p.demanded && fe.Has(adapter.Required) && fe.Default == nil && !fe.AutoNamed && fe.entry.Kind != model.Config {
-			fe.report(unrecovered, "is optional, though the provider requires it, so the bridge computed it. Set it in a "+fe.hook()+" hook, or",
-				"default", "VALUE")
-		}
-	}
-	if p.output {
-		wantFlag(fe, "alwaysSet", &fe.given.AlwaysSet, fe.AlwaysSet, p.alwaysSet)
+	if hashField != "" && fe.entry.Kind == model.Resource && fe.entry.Object.Field(fe.Name) == fe.Field &&
+		fe.entry.Object.Field(hashField) != nil {
+		fe.wanted.Hash = settings.Hash{Attribute: hashField}
+		fe.report(guessedHash, "into "+hashField)
 	}
 }

@@ -20,7 +20,7 @@ import (
 
 // published is a package's schema.
 type published struct {
-	spec   schema.PackageSpec
+	spec   *schema.PackageSpec
 	config *member
 	// members are sorted by token, and leave out deprecated twins.
 	members []*member
@@ -32,6 +32,8 @@ type member struct {
 	description, deprecation string
 	isResource               bool
 	aliases, twins           []string
+	// original is the member that this one is a deprecated copy of, with other shapes.
+	original *member
 }
 
 // object joins the inputs and outputs of a member, or is a nested type.
@@ -43,6 +45,7 @@ type object struct {
 
 type property struct {
 	schema.PropertySpec
+	name                               string
 	input, output, demanded, alwaysSet bool
 }
 
@@ -65,14 +68,21 @@ func decode[T any](file gen.File, what string, into *T) error {
 
 func readSchema(file gen.File) (*published, error) {
 	const what = "a Pulumi package's schema, as `pulumi package get-schema` prints it"
-	p := &published{}
-	if err := decode(file, what, &p.spec); err != nil {
+	var spec schema.PackageSpec
+	if err := decode(file, what, &spec); err != nil {
 		return nil, err
 	}
 	isToken := func(name string) bool { return strings.Count(name, ":") == 2 }
-	if p.spec.Name == "" || !slices.ContainsFunc(slices.Concat(sortedKeys(p.spec.Resources), sortedKeys(p.spec.Functions)), isToken) {
+	if spec.Name == "" || !slices.ContainsFunc(slices.Concat(sortedKeys(spec.Resources), sortedKeys(spec.Functions)), isToken) {
 		return nil, fmt.Errorf("%s has no name or no tokens, so it is not %s", file.Name, what)
 	}
+	p := indexSchema(&spec)
+	p.members = slices.DeleteFunc(slices.Clone(p.members), p.joinTwin)
+	return p, nil
+}
+
+func indexSchema(spec *schema.PackageSpec) *published {
+	p := &published{spec: spec}
 	provider := cmp.Or(p.spec.Provider, &schema.ResourceSpec{})
 	p.config = &member{description: provider.Description, object: join("pulumi:providers:"+p.spec.Name,
 		&schema.ObjectTypeSpec{Properties: provider.InputProperties, Required: provider.RequiredInputs}, nil)}
@@ -97,19 +107,19 @@ func readSchema(file gen.File) (*published, error) {
 		}
 	}
 	slices.SortFunc(p.members, func(a, b *member) int { return cmp.Compare(a.token, b.token) })
-	p.members = slices.DeleteFunc(slices.Clone(p.members), p.joinTwin)
-	return p, nil
+	return p
 }
 
 func join(token string, inputs, outputs *schema.ObjectTypeSpec) object {
 	o := object{token: token, properties: map[string]property{}}
 	for name, spec := range cmp.Or(outputs, &schema.ObjectTypeSpec{}).Properties {
-		o.properties[name] = property{PropertySpec: spec, output: true, alwaysSet: slices.Contains(outputs.Required, name)}
+		o.properties[name] = property{PropertySpec: spec, name: name, output: true, alwaysSet: slices.Contains(outputs.Required, name)}
 	}
 	for name, spec := range cmp.Or(inputs, &schema.ObjectTypeSpec{}).Properties {
 		p := o.properties[name]
 		spec.Secret = spec.Secret || p.Secret
 		p.PropertySpec = spec
+		p.name = name
 		p.input = true
 		p.demanded = slices.Contains(inputs.Required, name)
 		o.properties[name] = p
@@ -126,48 +136,94 @@ func (p *published) joinTwin(old *member) bool {
 	for _, m := range p.members {
 		named := len(words) > 0 &&
 			strings.ReplaceAll(m.token, ":", ".") == strings.ReplaceAll(strings.TrimSuffix(words[len(words)-1], "."), ":", ".")
-		if m != old && m.isResource == old.isResource && (named || slices.Contains(m.aliases, old.token)) &&
-			slices.Equal(sortedKeys(m.properties), sortedKeys(old.properties)) {
+		if m == old || m.isResource != old.isResource || !named && !slices.Contains(m.aliases, old.token) {
+			continue
+		}
+		sameType := func(a, b property) bool { return typeText(a.TypeSpec) == typeText(b.TypeSpec) }
+		if maps.EqualFunc(m.properties, old.properties, sameType) {
 			m.twins = append(m.twins, old.token)
 			return true
 		}
+		old.original = m
 	}
 	return false
 }
 
-// unwrap describes a type: its arrays and maps, outermost first, and what is inside them all. That is a primitive's name,
-// or "object" with the object. The flag says that an enum or a union was taken as its plain type.
-func (p *published) unwrap(t schema.TypeSpec) (layers []string, inner *object, narrowed bool) {
+// localType returns the token of the package's own type that t refers to, or nothing.
+func localType(t schema.TypeSpec) string {
+	token, local := strings.CutPrefix(t.Ref, "#/types/")
+	if !local {
+		return ""
+	}
+	if plain, err := url.PathUnescape(token); err == nil {
+		return plain
+	}
+	return token
+}
+
+// typeText is equal for equal types.
+func typeText(t schema.TypeSpec) string {
+	switch {
+	case len(t.OneOf) > 0:
+		parts := make([]string, len(t.OneOf))
+		for i, one := range t.OneOf {
+			parts[i] = typeText(one)
+		}
+		return strings.Join(parts, " or ")
+	case t.Ref != "":
+		return cmp.Or(localType(t), strings.ToLower(strings.TrimPrefix(t.Ref, "pulumi.json#/")))
+	case t.Items != nil:
+		return "array of " + typeText(*t.Items)
+	case t.Type == "object":
+		return "map of " + typeText(*cmp.Or(t.AdditionalProperties, &schema.TypeSpec{Type: "string"}))
+	}
+	return t.Type
+}
+
+// shape describes a published type.
+type shape struct {
+	// layers are its arrays and maps, outermost first, and then what is inside them all: a primitive's name, or "object".
+	layers []string
+	// token is that of the object or the enum.
+	token string
+	// others are the rest of a union.
+	others []schema.TypeSpec
+}
+
+func (s shape) leaf() string { return s.layers[len(s.layers)-1] }
+
+func (p *published) unwrap(t schema.TypeSpec) (s shape) {
 	for {
-		switch token, local := strings.CutPrefix(t.Ref, "#/types/"); {
-		case local:
-			if plain, err := url.PathUnescape(token); err == nil {
-				token = plain
-			}
-			named := p.spec.Types[token]
-			if named.Enum != nil {
-				return append(layers, named.Type), nil, true
-			}
-			o := join(token, &named.ObjectTypeSpec, &named.ObjectTypeSpec)
-			o.language = named.Language
-			return append(layers, "object"), &o, narrowed
-		case t.Ref != "":
-			return append(layers, strings.ToLower(strings.TrimPrefix(t.Ref, "pulumi.json#/"))), nil, narrowed
+		var leaf string
+		switch {
 		case len(t.OneOf) > 0:
+			s.others = t.OneOf[1:]
 			t = t.OneOf[0]
-			narrowed = true
 		case t.Items != nil:
-			layers = append(layers, "array")
+			s.layers = append(s.layers, "array")
 			t = *t.Items
-		case t.AdditionalProperties != nil:
-			layers = append(layers, "map")
-			t = *t.AdditionalProperties
-		case t.Type == "object":
-			return append(layers, "map", "string"), nil, narrowed
+		case t.Ref == "" && t.Type == "object":
+			s.layers = append(s.layers, "map")
+			t = *cmp.Or(t.AdditionalProperties, &schema.TypeSpec{Type: "string"})
+		case p.spec.Types[localType(t)].Type != "" || p.spec.Types[localType(t)].Properties != nil:
+			s.token = localType(t)
+			leaf = cmp.Or(p.spec.Types[s.token].Type, "object")
 		default:
-			return append(layers, t.Type), nil, narrowed
+			leaf = cmp.Or(t.Type, typeText(t), "any")
+		}
+		if leaf != "" {
+			s.layers = append(s.layers, leaf)
+			return s
 		}
 	}
+}
+
+// objectType returns one of the package's object types.
+func (p *published) objectType(token string) object {
+	named := p.spec.Types[token]
+	o := join(token, &named.ObjectTypeSpec, &named.ObjectTypeSpec)
+	o.language = named.Language
+	return o
 }
 
 // tidy drops what neither YAML nor a comment in an SDK can hold.

@@ -1,55 +1,129 @@
 package adopt
 
 import (
-	"fmt"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 )
 
-// place is a field that holds objects, and the token that their type was published under.
-type place struct {
-	entry *model.Entry
-	field *model.Field
-	path  string
-	token model.Token
+// references calls visit with each of the package's types that t refers to.
+func references(t schema.TypeSpec, visit func(token string)) {
+	if token := localType(t); token != "" {
+		visit(token)
+	}
+	for _, inner := range []*schema.TypeSpec{t.Items, t.AdditionalProperties} {
+		if inner != nil {
+			references(*inner, visit)
+		}
+	}
+	for _, one := range t.OneOf {
+		references(one, visit)
+	}
 }
 
-func (p place) object() *model.Object { return p.field.Type.Leaf().Object }
-
-// nameTypes names the types whose default names are not the published ones. Places come parents first.
-func (a *adopter) nameTypes() {
-	users, wrong := map[model.Token][]place{}, map[model.Token]bool{}
-	for _, p := range a.places {
-		users[p.token] = append(users[p.token], p)
-		wrong[p.token] = wrong[p.token] || p.object().Token != p.token
-	}
-	var renamed place
-	shapes := model.PulumiShapes()
-	for _, p := range a.places {
-		shared := len(users[p.token]) > 1
-		// A type's default name follows its parent's, so it waits a pass. One name for many must come to all at once.
-		if !wrong[p.token] || !shared && p.entry == renamed.entry && strings.HasPrefix(p.path, renamed.path+".") {
+// addTypes puts published types into the settings, with those that they refer to.
+func (a *adopter) addTypes(tokens []string) {
+	for _, token := range tokens {
+		t, published := a.spec.Types[token]
+		if !published || a.Settings.Types[token] != nil {
 			continue
 		}
-		name := p.token.Name()
-		if string(p.token) != fmt.Sprintf("%s:%s/%s:%[3]s", a.spec.Name, p.entry.Token.Module(), name) {
-			name = string(p.token)
+		if a.noDocs {
+			t = withoutDescriptions(t)
 		}
-		a.edit(p.entry, func(ed *editor) {
-			ed.editField(p.field, p.path, func(fe *fieldEditor) {
-				switch first := users[p.token][0]; {
-				case shared && shapes.Of(first.object()) != shapes.Of(p.object()):
-					fe.report(differs, fmt.Sprintf("shared the type %s with %q in %s, which now has another shape",
-						p.token, first.path, first.entry), "", "")
-				case fill(ed, &fe.given.TypeName, name):
-					if !shared {
-						renamed = p
-					}
-				case p.object().Token != p.token:
-					fe.report(differs, "has another `typeName` in your settings", "typeName", fmt.Sprintf("%q", name))
-				}
-			})
+		t.Type = cmp.Or(t.Type, "object")
+		data, _ := json.Marshal(t) // It came from JSON.
+		put(&a.Settings.Types, token, data)
+		for _, p := range t.Properties {
+			references(p.TypeSpec, func(inner string) { a.addTypes([]string{inner}) })
+		}
+	}
+}
+
+func withoutDescriptions(t schema.ComplexTypeSpec) schema.ComplexTypeSpec {
+	t.Description = ""
+	t.Enum = slices.Clone(t.Enum)
+	for i := range t.Enum {
+		t.Enum[i].Description = ""
+	}
+	t.Properties = maps.Clone(t.Properties)
+	for name, p := range t.Properties {
+		p.Description = ""
+		t.Properties[name] = p
+	}
+	return t
+}
+
+// adoptTypes keeps the enums, and the objects that no property refers to. Programs use those by name.
+func (a *adopter) adoptTypes(p *model.Package) {
+	used := map[string]bool{}
+	note := func(t schema.TypeSpec) { references(t, func(token string) { used[token] = true }) }
+	for _, m := range append([]*member{a.config}, a.members...) {
+		for _, property := range m.properties {
+			note(property.TypeSpec)
+		}
+	}
+	for _, t := range a.spec.Types {
+		for _, property := range t.Properties {
+			note(property.TypeSpec)
+		}
+	}
+	for _, e := range append([]*model.Entry{p.Config}, p.Entries...) {
+		for _, o := range e.Nested {
+			used[string(o.Token)] = true
+		}
+	}
+	for _, token := range sortedKeys(a.spec.Types) {
+		isConfig := strings.EqualFold(model.Token(token).Module(), "config") // The generator makes its own.
+		if a.spec.Types[token].Enum != nil || !used[token] && !isConfig && a.isFlat(token) {
+			a.addTypes([]string{token})
+		}
+	}
+}
+
+// isFlat reports whether a type refers to no object type but those in the settings, and so brings in none of the provider's.
+func (a *adopter) isFlat(token string) bool {
+	flat := true
+	for _, p := range a.spec.Types[token].Properties {
+		references(p.TypeSpec, func(inner string) {
+			flat = flat && (a.spec.Types[inner].Enum != nil || a.Settings.Types[inner] != nil)
 		})
 	}
+	return flat
+}
+
+// overlayType has the overlay give a property its published type.
+func (fe *fieldEditor) overlayType(at level, p property) {
+	var section string
+	var within []string
+	switch {
+	case at.typeKey != "":
+		section, within = "types", []string{at.token, "properties"}
+	case fe.entry.Kind == model.Resource:
+		section, within = "resources", []string{at.token, "inputProperties"}
+	case fe.entry.Kind == model.Config:
+		section, within = "provider", []string{"inputProperties"}
+	default:
+		section, within = "functions", []string{at.token, "inputs", "properties"}
+	}
+	references(p.TypeSpec, func(token string) { fe.wantedTypes = append(fe.wantedTypes, token) })
+	patch, _ := json.Marshal(p.TypeSpec) // It came from JSON.
+	for _, key := range slices.Backward(append(within, p.name)) {
+		patch, _ = json.Marshal(map[string]json.RawMessage{key: patch})
+	}
+	if own := fe.Settings.Overlay[section]; own != nil {
+		joined, err := jsonpatch.MergeMergePatches(patch, own)
+		if err != nil || jsonpatch.Equal(joined, own) {
+			return // The build reports an overlay that is no object.
+		}
+		patch = joined
+	}
+	put(&fe.Settings.Overlay, section, patch)
 }

@@ -94,10 +94,13 @@ func readSettings(file string) (*settings.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := settings.Read(file, data)
+	s, err := settings.ReadAll(file, data, func(name string) ([]byte, error) {
+		return files.Read(filepath.Join(filepath.Dir(file), filepath.FromSlash(name)), dump.MaxSize)
+	})
 	if err != nil {
 		return nil, err
 	}
+	s.Imports = nil
 	s.Version = ""
 	s.Dump = ""
 	s.Output = ""

@@ -126,7 +126,10 @@ func (j *job) schema(p *model.Package, names string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec := pulumischema.Spec(p)
+	spec, err := pulumischema.Spec(p)
+	if err != nil {
+		return nil, err
+	}
 	spec.Parameterization = &schema.ParameterizationSpec{
 		BaseProvider: schema.BaseProviderSpec{Name: j.plugin.Name, Version: j.plugin.Version},
 		Parameter:    value,

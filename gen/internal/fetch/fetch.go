@@ -112,7 +112,12 @@ func (f *Fetcher) Resolve(ctx context.Context, a cliconfig.Address, c Constraint
 	if !ok {
 		return r, err
 	}
-	f.log.Warn(fmt.Sprintf("Using the cached %s, which may not be the newest: %v", r, err))
+	if c.Exact() == "" {
+		f.log.Warn(fmt.Sprintf("Using the cached %s, which may not be the newest: %v", r, err))
+	} else {
+		f.log.Warn(fmt.Sprintf("Using %s from another program's cache: %v", r, err))
+		_ = cache.WriteFile(f.recordPath(a, r.Version), r.Lock()) // Without it, the next run asks again.
+	}
 	f.warnIfUnsigned(r)
 	return r, nil
 }

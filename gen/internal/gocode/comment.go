@@ -7,6 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 )
 
@@ -15,7 +16,8 @@ const commentWidth = 116
 // comment adds a doc comment to s. Whatever the provider wrote stays prose: each line starts with two slashes and a
 // space, and holds only printable characters.
 func comment(s *jen.Statement, summary string, doc model.Doc) *jen.Statement {
-	text := summary + " " + doc.Description
+	doc = doc.Shown()
+	text := summary + " " + docs.Lead(doc.Description)
 	if doc.Deprecation != "" {
 		text += "\n\nDeprecated: " + doc.Deprecation
 	}

@@ -7,11 +7,12 @@ import (
 
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/tables"
+	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
 func entry(f *jen.File, e *model.Entry) {
 	t := tables.OfEntry(e)
-	subject := fmt.Sprintf("the %s %s", e.Kind, quote(e.Name))
+	subject := fmt.Sprintf("the %s %s", e.Kind, quote(e.Source))
 	switch e.Kind {
 	case model.Config:
 		structOf(f, e.Object, "is the provider's configuration.", e.Doc)
@@ -77,12 +78,12 @@ func resource(f *jen.File, e *model.Entry, all *tables.Entry) {
 	r.number("IdentityVersion", t.IdentityVersion)
 	r.encoder("List", all.Owner(t.List))
 	r.texts("ID", t.ID)
+	r.texts("IDText", t.IDText)
 	if t.AutoName != nil {
-		var name row
-		name.text("Field", t.AutoName.Field)
-		name.text("Separator", t.AutoName.Separator)
-		name.number("MaxLength", int64(t.AutoName.MaxLength))
-		r.add("AutoName", jen.Op("&").Add(adapterName("AutoName")).Values(name...))
+		r.add("AutoName", autoName(t.AutoName))
+	}
+	if t.Hashes != nil {
+		r.add("Hashes", hashes(t.Hashes))
 	}
 	if t.Order != 0 {
 		r.add("Order", adapterName(orderNames[t.Order]))
@@ -92,9 +93,40 @@ func resource(f *jen.File, e *model.Entry, all *tables.Entry) {
 	table(f, e, r)
 }
 
+func autoName(rule *adapter.AutoName) jen.Code {
+	var r row
+	r.text("Field", rule.Field)
+	r.text("Prefix", rule.Prefix)
+	r.text("Separator", rule.Separator)
+	r.text("Postfix", rule.Postfix)
+	r.number("MaxLength", int64(rule.MaxLength))
+	r.number("SuffixLength", int64(rule.SuffixLength))
+	r.text("Alphabet", rule.Alphabet)
+	r.flag("Lower", rule.Lower)
+	r.flag("Upper", rule.Upper)
+	return jen.Op("&").Add(adapterName("AutoName")).Values(r...)
+}
+
+func hashes(all []adapter.Hash) jen.Code {
+	var items []jen.Code
+	for _, hash := range all {
+		var r row
+		r.text("Asset", hash.Asset)
+		r.text("Attribute", hash.Attribute)
+		r.flag("MD5", hash.MD5)
+		r.flag("Base64", hash.Base64)
+		items = append(items, jen.Values(r...))
+	}
+	return jen.Index().Add(adapterName("Hash")).Values(items...)
+}
+
 var functionKindNames = [...]string{"DataSource", "Ephemeral", "ProviderFunction", "Action"}
 
 func function(f *jen.File, e *model.Entry, all *tables.Entry) {
+	if e.Kind == model.DataSource {
+		f.Line().Comment("TFDataSource returns the table that binds hooks to the data source.")
+		f.Func().Params(jen.Op("*").Id(e.GoName)).Id("TFDataSource").Params().Op("*").Add(adapterName("Function")).Block(jen.Return(tableOf(e)))
+	}
 	adapterType(f, e)
 	v := jen.Id("v").Op("*").Id(e.GoName)
 	invoke := func(name, doc, result string, parameters ...jen.Code) {

@@ -20,7 +20,7 @@ var (
 	// flagNames are in the order of their bits.
 	flagNames = []string{
 		"Required", "Optional", "Computed", "Sensitive", "WriteOnly", "Block", "Group", "Nested",
-		"Flatten", "NumberAsString", "Asset", "Archive", "ReplacesProvider",
+		"Flatten", "NumberAsString", "Asset", "Archive", "ReplacesProvider", "StringAsNumber", "StringAsBool", "JSON",
 	}
 )
 

@@ -12,14 +12,17 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
 
-// Format is the version of the file.
-const Format = 1
+// The versions of the file. One with no adopted entry has the first, so that it is as earlier releases wrote it.
+const (
+	Format        = 1
+	AdoptedFormat = 2
+)
 
 // ActionPrefix and an action's name make the key in Resources of the resource that runs it. No Terraform name has a dot.
 const ActionPrefix = "action."
 
 // RetiredPrefix and a Terraform name make the key of an entry that has left the package. It holds only the tokens that
-// stacks may still have, which become aliases if the entry comes back.
+// stacks may still have, which become aliases if the entry comes back. An adopted entry stays whole.
 const RetiredPrefix = "retired."
 
 const maxSize = 256 << 20
@@ -41,6 +44,11 @@ type Lock struct {
 type Entry struct {
 	Token   string   `json:"token,omitempty"`
 	Aliases []string `json:"aliases,omitempty"`
+	// Adopted says that the entry is as another generator published it. The rules would not give its names and shapes
+	// again, so they hold in every major version. Only such an entry has Legacy and Language.
+	Adopted bool `json:"adopted,omitempty"`
+	// Legacy are the tokens of deprecated copies.
+	Legacy []string `json:"legacyTokens,omitempty"`
 	// Go is the name of the Go struct, if the token's name was taken.
 	Go         string     `json:"go,omitempty"`
 	Version    int64      `json:"schemaVersion,omitempty"`
@@ -51,6 +59,24 @@ type Entry struct {
 	Result Properties `json:"result,omitzero"`
 	// Types are keyed by name, or by token if that does not follow from the entry's module and the name.
 	Types map[string]Properties `json:"types,omitempty"`
+	// Language has settings for SDKs, under the keys that [LanguageKey] makes.
+	Language map[string]Languages `json:"language,omitempty"`
+}
+
+// Languages are the settings of a property or type for each SDK.
+type Languages = map[string]json.RawMessage
+
+// LanguageKey names a top-level property, a type, or a property of a type.
+func LanguageKey(typeKey, attribute string) string {
+	if typeKey == "" {
+		return attribute
+	}
+	return strings.TrimSuffix("#"+typeKey+"."+attribute, ".")
+}
+
+// Sections returns the lock's entries by kind.
+func (l *Lock) Sections() [5]*map[string]Entry {
+	return [...]*map[string]Entry{&l.Resources, &l.DataSources, &l.Ephemerals, &l.Functions, &l.Actions}
 }
 
 // Properties are keyed by Terraform name.
@@ -76,6 +102,31 @@ const (
 	AutoNamed  Flag = "autonamed"
 	Deprecated Flag = "deprecated"
 )
+
+// The prefixes of flags that name a type.
+const (
+	EnumPrefix    = "enum="
+	AcceptsPrefix = "accepts="
+)
+
+// Held returns the flag that keeps another as it is, there or not, against what the provider's schema would give.
+func Held(flag Flag) Flag { return "held:" + flag }
+
+// Omitted stands for an attribute that an adopted package has left out.
+var Omitted = Property{Name: "-", Type: "omitted"}
+
+// IsOmitted reports whether p is [Omitted].
+func (p Property) IsOmitted() bool { return p.Name == Omitted.Name }
+
+// WithPrefix returns the rest of each flag that starts with a prefix.
+func (p Property) WithPrefix(prefix string) (values []string) {
+	for _, flag := range p.Flags {
+		if value, ok := strings.CutPrefix(string(flag), prefix); ok {
+			values = append(values, value)
+		}
+	}
+	return values
+}
 
 // Is reports whether p has a flag.
 func (p Property) Is(flag Flag) bool { return slices.Contains(p.Flags, flag) }
@@ -116,6 +167,11 @@ func (t Type) Shown() Type {
 // IsList reports whether t is an unflattened list.
 func (t Type) IsList() bool { return strings.HasPrefix(string(t), "list<") }
 
+// Leaf returns what is inside all of t's lists and maps.
+func (t Type) Leaf() string {
+	return strings.TrimRight(string(t[strings.LastIndexByte(string(t), '<')+1:]), ">")
+}
+
 // Object returns the key of the object type in t, or "" if there is none.
 func (t Type) Object() string {
 	_, key, _ := strings.Cut(string(t), "#")
@@ -136,11 +192,11 @@ func Read(file string, data []byte) (*Lock, error) {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&l)
 	switch {
-	case l.Format > Format:
-		return nil, fmt.Errorf("%s: the lock has format %d, and this tfadapt reads format %d; upgrade tfadapt", file, l.Format, Format)
+	case l.Format > AdoptedFormat:
+		return nil, fmt.Errorf("%s: the lock has format %d, and this tfadapt reads format %d; upgrade tfadapt", file, l.Format, AdoptedFormat)
 	case bytes.Contains(data, []byte("\n<<<<<<<")):
 		err = errors.New("it holds a merge conflict")
-	case err == nil && (l.Format != Format || decoder.More()):
+	case err == nil && (l.Format < Format || decoder.More()):
 		err = errors.New("it is not one JSON object with a format")
 	}
 	if err != nil {
@@ -150,11 +206,4 @@ func Read(file string, data []byte) (*Lock, error) {
 }
 
 // Write returns l as JSON with one property a line.
-func Write(l *Lock) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "\t")
-	err := encoder.Encode(l)
-	return out.Bytes(), err
-}
+func Write(l *Lock) ([]byte, error) { return text.JSON(l, "\t") }

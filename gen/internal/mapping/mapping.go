@@ -88,6 +88,9 @@ func JSON(p *model.Package) ([]byte, error) {
 	done := converted{}
 	m.Schemas.Config, m.Config = done.object(p.Config.Object)
 	for _, e := range p.Entries {
+		if e.Source != e.Name {
+			continue // A Terraform name maps to one token.
+		}
 		shapes, fields := done.object(e.Object)
 		switch e.Kind {
 		case model.Resource:

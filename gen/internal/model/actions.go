@@ -117,7 +117,7 @@ func (b *builder) reservedInAction(e *Entry) []string {
 	for _, name := range []string{"id", "urn"} {
 		// A function may have published these before actions were resources.
 		published := slices.ContainsFunc(e.Object.Fields, func(f *Field) bool {
-			return e.pinned.Properties[f.Name].Name == name || e.settings.Properties[f.Name].Name == name
+			return e.pinned.Properties[f.Name].Name == name || f.Given().Name == name
 		})
 		if !published {
 			names = append(names, name)

@@ -230,15 +230,15 @@ func (e *Entry) fromSchema(s *dump.Schema) (err error) {
 }
 
 func (e *Entry) fromResource(d *dump.Provider) (err error) {
-	if err := e.fromSchema(d.Resources[e.Name]); err != nil {
+	if err := e.fromSchema(d.Resources[e.Source]); err != nil {
 		return err
 	}
-	if list := d.Lists[e.Name]; list != nil {
+	if list := d.Lists[e.Source]; list != nil {
 		if e.Query, err = fromBlock(list.Block, 0); err != nil {
 			return under("list", err)
 		}
 	}
-	identity := d.Identities[e.Name]
+	identity := d.Identities[e.Source]
 	if identity == nil {
 		return nil
 	}

@@ -97,7 +97,7 @@ func (b *builder) nameGo() {
 			if o != e.Object {
 				o.GoName = scopes[e.GoPackage].claim(e.GoName + "_" + pascal(strings.TrimPrefix(o.name, e.Token.Name())))
 			}
-			members := scope{"Fields": true, "TFResource": true, "TFPackage": true}
+			members := scope{"Fields": true, "TFResource": true, "TFDataSource": true, "TFPackage": true}
 			for _, f := range o.Fields {
 				f.GoName = members.claim(goField(f.Name))
 			}

@@ -1,43 +1,39 @@
 package model
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
-func lockSections(l *lock.Lock) [Config]*map[string]lock.Entry {
-	return [...]*map[string]lock.Entry{
-		Resource: &l.Resources, DataSource: &l.DataSources, Ephemeral: &l.Ephemerals, Function: &l.Functions, Action: &l.Actions,
-	}
-}
-
 // Lock returns what the package publishes.
 func (p *Package) Lock() *lock.Lock {
 	l := &lock.Lock{Format: lock.Format, Major: p.Settings.Major(), Config: p.lockEntry(p.Config)}
-	for kind, section := range lockSections(l) {
+	for kind, section := range l.Sections() {
 		*section = map[string]lock.Entry{}
-		for name, tokens := range p.retired[kind] {
-			(*section)[lock.RetiredPrefix+name] = lock.Entry{Aliases: tokens}
+		for name, retired := range p.retired[kind] {
+			(*section)[lock.RetiredPrefix+name] = retired
 		}
 	}
 	for _, e := range p.Entries {
-		(*lockSections(l)[e.Kind])[e.Name] = p.lockEntry(e)
+		(*l.Sections()[e.Kind])[e.Name] = p.lockEntry(e)
 		if e.Kind == Action {
 			l.Resources[lock.ActionPrefix+e.Name] = lockActionResource(e)
 		}
+	}
+	if l.Config.Adopted {
+		l.Format = lock.AdoptedFormat
 	}
 	return l
 }
 
 func (p *Package) lockEntry(e *Entry) lock.Entry {
-	key := func(o *Object) string {
-		if p.typeToken(e, o.name) == o.Token {
-			return o.name
-		}
-		return string(o.Token)
-	}
+	key := func(o *Object) string { return TypeKey(e.Token, o.Token) }
 	entry := lock.Entry{
-		Aliases: e.Aliases, Deprecated: e.Deprecation != "", Types: map[string]lock.Properties{},
+		Aliases: e.Aliases, Deprecated: e.IsDeprecated(), Types: map[string]lock.Properties{},
 		Properties: lockProperties(e.Object, key), Query: lockProperties(e.Query, key), Result: lockProperties(e.Result, key),
 	}
 	if e.Kind == Resource {
@@ -50,11 +46,62 @@ func (p *Package) lockEntry(e *Entry) lock.Entry {
 		}
 	}
 	for _, o := range e.Nested {
-		if o.Token != "" {
-			entry.Types[key(o)] = lockProperties(o, key)
+		if o.Token == "" {
+			continue
 		}
+		properties := lockProperties(o, key)
+		maps.Copy(properties, entry.Types[key(o)])
+		entry.Types[key(o)] = properties
+	}
+	if e.pinned.Adopted {
+		entry.Adopted = true
+		entry.Legacy = slices.DeleteFunc(slices.Clone(e.pinned.Legacy), func(token string) bool { return !slices.Contains(e.Legacy, token) })
+		entry.Language = lockLanguages(e, key)
 	}
 	return entry
+}
+
+// TypeKey returns the key of a type among those of an entry in the lock.
+func TypeKey(entry, t Token) string {
+	if _, rest, _ := strings.Cut(string(t), ":"); rest == entry.Module()+"/"+t.Name()+":"+t.Name() {
+		return t.Name()
+	}
+	return string(t)
+}
+
+func lockLanguages(e *Entry, key func(*Object) string) map[string]lock.Languages {
+	all := map[string]lock.Languages{}
+	add := func(typeKey, attribute string, languages lock.Languages) {
+		if len(languages) > 0 {
+			all[lock.LanguageKey(typeKey, attribute)] = languages
+		}
+	}
+	for _, o := range slices.Concat(e.Roots(), e.Nested) {
+		if o.hidden {
+			continue
+		}
+		add(key(o), "", o.Language)
+		for _, f := range o.Fields {
+			add(key(o), f.Name, f.Language)
+		}
+	}
+	return all
+}
+
+// LockType returns a field's type as the lock has it, flattened or not, with another leaf.
+func (f *Field) LockType(flat bool, leaf string) lock.Type {
+	var layers []string
+	for t := f.Type; t.Elem != nil; t = t.Elem {
+		switch {
+		case t == f.Type && flat:
+			layers = append(layers, "one<")
+		case t.IsSequence():
+			layers = append(layers, "list<")
+		default:
+			layers = append(layers, "map<")
+		}
+	}
+	return lock.Type(strings.Join(layers, "") + leaf + strings.Repeat(">", len(layers)))
 }
 
 func lockProperties(o *Object, key func(*Object) string) lock.Properties {
@@ -63,10 +110,13 @@ func lockProperties(o *Object, key func(*Object) string) lock.Properties {
 	}
 	properties := lock.Properties{}
 	for _, f := range o.Fields {
+		if f.heldOmitted {
+			properties[f.Name] = lock.Omitted
+		}
 		if !f.IsProperty() {
 			continue
 		}
-		p := lock.Property{Name: f.Pulumi, Type: lock.Type(lockType(f, f.Type, key))}
+		p := lock.Property{Name: f.Pulumi, Type: lockType(f, key)}
 		add := func(flag lock.Flag, set bool) {
 			if set {
 				p.Flags = append(p.Flags, flag)
@@ -78,27 +128,28 @@ func lockProperties(o *Object, key func(*Object) string) lock.Properties {
 		add(lock.WriteOnly, f.Has(adapter.WriteOnly))
 		add(lock.Secret, f.Has(adapter.Sensitive))
 		add(lock.AutoNamed, f.AutoNamed)
-		add(lock.Deprecated, f.Deprecation != "")
+		add(lock.Deprecated, f.IsDeprecated())
+		add(lock.Flag(lock.EnumPrefix+f.Enum), f.Enum != "")
+		for _, token := range f.Accepts {
+			add(lock.Flag(lock.AcceptsPrefix+token), true)
+		}
+		for _, fact := range f.held {
+			add(lock.Held(fact), true)
+		}
 		properties[f.Name] = p
 	}
 	return properties
 }
 
-func lockType(f *Field, t *Type, key func(*Object) string) string {
-	switch {
-	case t.Object != nil:
-		return "#" + key(t.Object)
-	case t == f.Type && f.Has(adapter.Flatten):
-		return "one<" + lockType(f, t.Elem, key) + ">"
-	case t.IsSequence():
-		return "list<" + lockType(f, t.Elem, key) + ">"
-	case t.Elem != nil:
-		return "map<" + lockType(f, t.Elem, key) + ">"
+func lockType(f *Field, key func(*Object) string) lock.Type {
+	leaf := f.Primitive()
+	if o := f.Type.Leaf().Object; o != nil {
+		leaf = "#" + key(o)
 	}
-	return f.Primitive()
+	return f.LockType(f.Has(adapter.Flatten), leaf)
 }
 
-// Primitive returns Pulumi's name for the leaf of the field's type, which must not be an object.
+// Primitive returns Pulumi's name for the leaf of the field's type, if that is no object.
 func (f *Field) Primitive() string {
 	switch kind := f.Type.Leaf().Kind; {
 	case f.Has(adapter.Asset):
@@ -107,6 +158,10 @@ func (f *Field) Primitive() string {
 		return "archive"
 	case f.Integer:
 		return "integer"
+	case f.Has(adapter.StringAsNumber):
+		return "number"
+	case f.Has(adapter.StringAsBool):
+		return "boolean"
 	case kind == adapter.StringKind || f.Has(adapter.NumberAsString):
 		return "string"
 	case kind == adapter.NumberKind:

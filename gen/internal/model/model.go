@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
@@ -24,8 +25,13 @@ type Package struct {
 	// Unserved names what the dump holds and the package does not.
 	Unserved []string
 
-	// retired has, by kind and Terraform name, the earlier tokens of what the package no longer serves.
-	retired [Config]map[string][]string
+	// Stale are the paths of settings for what the dump does not have. Only a lenient build has any.
+	Stale [][]string
+
+	// retired has, by kind and Terraform name, what the lock keeps of entries that the package no longer serves.
+	retired [Config]map[string]lock.Entry
+	// extraTypes has each of the types in the settings.
+	extraTypes map[string]extraType
 }
 
 // Kind is what an entry is to Terraform.
@@ -60,14 +66,32 @@ type Doc struct {
 	Deprecation string
 	// OwnDescription and OwnDeprecation mark text from the settings, which names properties as Pulumi does already.
 	OwnDescription, OwnDeprecation bool
+	// Published is from a docs file. It stands in for the provider's own text, and has no part in any shape.
+	Published docs.Prose
+}
+
+// IsDeprecated reports whether there is a deprecation message.
+func (d Doc) IsDeprecated() bool { return d.Deprecation != "" || d.Published.Deprecated != "" }
+
+// Shown returns d with the published text in its place.
+func (d Doc) Shown() Doc {
+	if d.Published.Description != "" && !d.OwnDescription {
+		d.Description = string(d.Published.Description)
+		d.OwnDescription = true
+	}
+	if d.Published.Deprecated != "" && !d.OwnDeprecation {
+		d.Deprecation = d.Published.Deprecated
+		d.OwnDeprecation = true
+	}
+	return d
 }
 
 // Entry is a resource, a function of any kind, or the provider's configuration.
 type Entry struct {
 	Kind Kind
-	// Name is Terraform's.
-	Name  string
-	Token Token
+	// Name is the key in the settings and the lock. It is Terraform's name, Source, except with `sameAs`.
+	Name, Source string
+	Token        Token
 	// Aliases are earlier tokens, and Legacy those of them that stay in the schema.
 	Aliases, Legacy []string
 	// GoPackage is empty for the root package.
@@ -83,7 +107,9 @@ type Entry struct {
 	Resource adapter.Resource
 	Function adapter.Function
 
+	// settings has no Properties: rules has those, in the order in which they apply.
 	settings settings.Resource
+	rules    []*propertyRule
 	// locked is the entry in the lock, and pinned the same while its names hold.
 	locked, pinned lock.Entry
 }
@@ -106,6 +132,8 @@ type Object struct {
 	// Language has the type's settings for SDKs.
 	Language map[string]json.RawMessage
 
+	// first is the object that this one shares its type with, if that is another.
+	first *Object
 	// name is the last part of the token, or what it would be.
 	name string
 	// given and pinned are its names in the settings and in the lock.
@@ -143,6 +171,17 @@ type Field struct {
 	Demanded, AlwaysSet             bool
 	Integer, AutoNamed, WillReplace bool
 	Language                        map[string]json.RawMessage
+	// IsGuessed marks a new number that is an integer only by the package's default.
+	IsGuessed bool
+	// Enum is the token of the enum that is the field's type. Accepts has those of what else it takes, or "any".
+	Enum    string
+	Accepts []string
+
+	// held are the facts that the lock keeps against the rules, and heldOmitted says that it leaves the field out.
+	held        []lock.Flag
+	heldOmitted bool
+	// given is all that the settings say of it.
+	given *settings.Property
 }
 
 // Has reports whether f has any of flags.

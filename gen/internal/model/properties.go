@@ -27,13 +27,13 @@ func (s *shaper) nameFields(o *Object, prefix string, pinned lock.Properties) {
 	}
 	var kept, singles, lists []*Field
 	for _, f := range o.Fields {
-		switch given, pin := s.settings.Properties[prefix+f.Name], pinned[f.Name]; {
-		case given.Omit:
+		switch given, pin := f.Given(), pinned[f.Name]; {
+		case f.isOmitted():
 		case f.IsID:
 			f.Pulumi = "id"
 		case given.Name != "":
 			claim(f, given.Name)
-		case pin.Name != "" && pin.Type.IsList() == f.IsList():
+		case pin.Name != "" && !pin.IsOmitted() && pin.Type.IsList() == f.IsList():
 			kept = append(kept, f)
 		case f.IsList() && !o.Tuple && s.inflect.plural(f.Name) != f.Name:
 			lists = append(lists, f)
@@ -49,7 +49,7 @@ func (s *shaper) nameFields(o *Object, prefix string, pinned lock.Properties) {
 	}
 	for _, f := range lists {
 		names := s.spellings(f.Name, owners)
-		if plural := s.inflect.plural(f.Name); o.Field(plural) == nil || s.settings.Properties[prefix+plural].Name != "" {
+		if plural := s.inflect.plural(f.Name); o.Field(plural) == nil || o.Field(plural).Given().Name != "" {
 			names = slices.Insert(names, 0, Camel(plural))
 		}
 		claim(f, names...)

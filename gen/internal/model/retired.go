@@ -25,20 +25,25 @@ func (b *builder) retire(inDump []*Entry) {
 	entries := map[key]*Entry{}
 	for _, e := range inDump {
 		entries[key{e.Kind, e.Name}] = e
+		if e.Kind == Resource && !served[key{e.Kind, e.Name}] {
+			b.filteredOut = append(b.filteredOut, e.Name)
+		}
 	}
 	rules := b.moduleRules()
-	for kind, section := range lockSections(b.old) {
-		b.retired[kind] = map[string][]string{}
+	for kind, section := range b.old.Sections() {
+		b.retired[kind] = map[string]lock.Entry{}
 		for name, locked := range *section {
 			name = strings.TrimPrefix(name, lock.RetiredPrefix)
 			k := key{Kind(kind), name}
 			if served[k] {
 				continue
 			}
-			natural, _ := b.naturalToken(cmp.Or(entries[k], &Entry{Kind: k.kind, Name: name}), rules)
+			natural, _ := b.naturalToken(cmp.Or(entries[k], &Entry{Kind: k.kind, Name: name, Source: name}), rules)
 			isRenamed := locked.Token != string(natural) && !strings.HasPrefix(name, lock.ActionPrefix)
-			if isRenamed || len(locked.Aliases) > 0 {
-				b.retired[kind][name] = tokensOf(locked)
+			if locked.Adopted {
+				b.retired[kind][name] = locked
+			} else if isRenamed || len(locked.Aliases) > 0 {
+				b.retired[kind][name] = lock.Entry{Aliases: tokensOf(locked)}
 			}
 		}
 	}

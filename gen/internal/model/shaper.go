@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
@@ -17,27 +18,32 @@ type shaper struct {
 	shapes *Shapes
 	// interned has the first object of each shape.
 	interned map[int]*Object
-	// paths has every property's path, if the entry has settings for any.
-	paths map[string]bool
+	// paths has every property's path, if the entry has settings for any by name.
+	paths      []string
+	keepsPaths bool
 }
 
 func (b *builder) shape(e *Entry) {
-	s := &shaper{builder: b, Entry: e, shapes: newShapes(wholeKey), interned: map[int]*Object{}, paths: map[string]bool{}}
+	s := &shaper{builder: b, Entry: e, shapes: newShapes(wholeKey), interned: map[int]*Object{}}
+	for _, rule := range e.rules {
+		rule.isReached = true
+		s.keepsPaths = s.keepsPaths || !rule.isBroad
+	}
 	e.override(e.settings.Description, e.settings.Deprecated)
-	s.object(e.Object, "", e.pinned.Properties)
+	s.object(e.Object, "", pin{Properties: e.pinned.Properties})
 	if e.Query != nil {
-		s.object(e.Query, "list:", e.pinned.Query)
+		s.object(e.Query, "list:", pin{Properties: e.pinned.Query})
 	}
 	if e.Result != nil {
-		s.object(e.Result, "result:", e.pinned.Result)
+		s.object(e.Result, "result:", pin{Properties: e.pinned.Result})
 	}
 	if e.Identity != nil {
 		e.Identity.hidden = true
-		s.object(e.Identity, "identity:", nil)
+		s.object(e.Identity, "identity:", pin{})
 	}
-	for _, path := range sortedKeys(e.settings.Properties) {
-		if !s.paths[path] {
-			b.misfit(e.at("properties", path), "%s has no such attribute or block%s", e, text.Suggest(path, sortedKeys(s.paths)))
+	for _, rule := range e.rules {
+		if !rule.isBroad && !rule.isMatched {
+			b.stale(rule.at, "%s has no such attribute or block%s", e, text.Suggest(rule.path, s.paths))
 		}
 	}
 	if e.Kind == Resource {
@@ -55,93 +61,146 @@ func (d *Doc) override(description, deprecation string) {
 	d.OwnDeprecation = deprecation != ""
 }
 
+// pin is what the lock has of one object. Its key is empty for a root.
+type pin struct {
+	lock.Properties
+	key string
+}
+
+var noSettings settings.Property
+
+// Given returns all that the settings say of a field.
+func (f *Field) Given() *settings.Property { return cmp.Or(f.given, &noSettings) }
+
 // object shapes o, whose fields' paths start with prefix, and all below it.
-func (s *shaper) object(o *Object, prefix string, pinned lock.Properties) {
+func (s *shaper) object(o *Object, prefix string, pinned pin) {
 	for _, f := range o.Fields {
 		path := prefix + f.Name
-		if len(s.settings.Properties) > 0 {
-			s.paths[path] = true
+		if s.keepsPaths {
+			s.paths = append(s.paths, path)
 		}
-		given := s.settings.Properties[path]
-		s.field(o, f, given, pinned[f.Name], func(key string) []string { return s.at("properties", path, key) })
+		f.given = s.settingsOf(o, f, path)
+		s.field(o, f, pinned.Properties[f.Name], func(key string) []string { return s.at("properties", path, key) })
+		if pinned.Properties != nil {
+			f.Language = s.languages(f.Language, pinned.key, f.Name)
+		}
 		if leaf := f.Type.Leaf(); leaf.Object != nil {
 			child := leaf.Object
-			child.hidden = o.hidden || given.Omit
-			child.given = given.TypeName
-			child.Language = given.TypeLanguage
-			pin := pinned[f.Name].Type.Object()
-			if child.given == "" && !child.hidden {
-				child.pinned = pin
+			child.hidden = o.hidden || f.isOmitted()
+			child.given = f.Given().TypeName
+			child.Language = f.Given().TypeLanguage
+			key := pinned.Properties[f.Name].Type.Object()
+			if key != "" {
+				child.Language = s.languages(child.Language, key, "")
 			}
-			s.object(child, path+".", s.pinned.Types[pin])
+			if child.given == "" && !child.hidden {
+				child.pinned = key
+			}
+			s.object(child, path+".", pin{s.pinned.Types[key], key})
 			leaf.Object = s.intern(child, f.Name)
 		}
 	}
-	s.nameFields(o, prefix, pinned)
+	s.nameFields(o, prefix, pinned.Properties)
 }
 
-// field applies the settings of one property.
-func (s *shaper) field(o *Object, f *Field, given settings.Property, pinned lock.Property, at func(string) []string) {
-	require := func(fits bool, key, what string) bool {
-		if !fits {
-			s.misfit(at(key), "only %s can have this setting", what)
-		}
-		return fits
+// languages puts the settings for SDKs over those in the lock.
+func (s *shaper) languages(given lock.Languages, typeKey, attribute string) lock.Languages {
+	if len(s.pinned.Language) == 0 {
+		return given
 	}
+	all := maps.Clone(s.pinned.Language[lock.LanguageKey(typeKey, attribute)])
+	if all == nil {
+		return given
+	}
+	maps.Copy(all, given)
+	return all
+}
+
+func (f *Field) isOmitted() bool { return or(f.Given().Omit, f.heldOmitted) }
+
+// field applies the settings and the lock to one property.
+func (s *shaper) field(o *Object, f *Field, pinned lock.Property, at func(string) []string) {
+	given := f.Given()
 	top := o == s.Object
 	if top && s.Kind == Resource && f.Name == "id" && f.Type.Kind == adapter.StringKind && f.Has(adapter.Computed) &&
 		given.Name == "" && pinned.Name == "" {
 		f.IsID = true
 		f.Is &^= adapter.Optional
 	}
+	if f.Has(adapter.Optional) && f.Has(adapter.Computed) {
+		var isInput *bool
+		if given.OutputOnly != nil {
+			isInput = new(!*given.OutputOnly)
+		}
+		f.Is &^= when(!f.decide(lock.Optional, isInput, pinned, true), adapter.Optional)
+	}
 	f.override(given.Description, given.Deprecated)
 	f.Is |= when(flattens(f, given.Flatten, pinned.Type), adapter.Flatten)
-	require(given.Flatten == nil || f.Type.IsSequence(), "flatten", "a list or set")
-	f.Is |= when(s.Kind == Config && isCredential(f), adapter.Sensitive)
-	if given.Secret != nil {
-		f.Is = f.Is&^adapter.Sensitive | when(*given.Secret, adapter.Sensitive)
-		require(*given.Secret || !f.Has(adapter.WriteOnly), "secret", "an attribute that is not write-only")
-	}
-	switch given.Type {
-	case settings.Integer, settings.String:
-		if require(f.Type.Leaf().Kind == adapter.NumberKind, "type", "a number or a collection of numbers") {
-			f.Integer = given.Type == settings.Integer
-			f.Is |= when(!f.Integer, adapter.NumberAsString)
-		}
-	case settings.Asset, settings.Archive:
-		if require(f.Type.Kind == adapter.StringKind && f.IsInput(), "type", "a string input") {
-			f.Is |= when(given.Type == settings.Asset, adapter.Asset) | when(given.Type == settings.Archive, adapter.Archive)
-		}
-	}
+	secret := f.decide(lock.Secret, given.Secret, pinned, f.Has(adapter.Sensitive) || s.Kind == Config && isCredential(f))
+	f.Is = f.Is&^adapter.Sensitive | when(secret || f.Has(adapter.WriteOnly), adapter.Sensitive)
+	s.retype(f, pinned.Type)
+	s.widen(f, at)
 	if given.Default != nil || len(given.Env) > 0 {
 		var err error
-		if f.Default, err = defaultOf(f, given); err != nil {
+		if f.Default, err = defaultOf(f, *given); err != nil {
 			s.misfit(at("default"), "%v", err)
 		}
 	}
-	if given.ReplacesProvider && require(top && s.Kind == Config, "replacesProvider", "a top-level provider setting") {
-		f.Is |= adapter.ReplacesProvider
-	}
-	require(!given.Omit || !f.Has(adapter.Required) || f.Default != nil, "omit", "an input that is optional or has a default, or an output,")
-	require(given.TypeName == "" || f.Type.Leaf().Object != nil, "typeName", "an object or a collection of objects")
-	require(given.TypeLanguage == nil || f.Type.Leaf().Object != nil, "typeLanguage", "an object or a collection of objects")
-	require(given.Required == nil || f.IsInput(), "required", "an input")
+	f.Is |= when(given.ReplacesProvider, adapter.ReplacesProvider)
 	if name := given.TypeName; name != "" && !identifier.MatchString(name) {
 		s.checkToken(name, at("typeName"))
 	}
 	f.WillReplace = given.WillReplace
 	f.Language = given.Language
 	needed := f.Has(adapter.Required) && f.Default == nil
+	f.heldOmitted = pinned.IsOmitted() && !needed && given.Name == "" && or(given.Omit, true)
 	if s.Kind == Config {
 		// A provider may take a required setting from its environment, so it decides whether it has enough.
 		// What a nested type has published as required stays so, or its type would change in SDKs.
 		needed = needed && !top && pinned.Is(lock.Required)
 	}
-	f.Demanded = f.IsInput() && or(given.Required, needed)
+	f.Demanded = f.IsInput() && f.decide(lock.Required, given.Required, pinned, needed)
 	// A nested type serves inputs and outputs with one list of required properties, so only a root can promise more.
-	f.AlwaysSet = or(given.AlwaysSet, o == s.Result ||
+	f.AlwaysSet = f.decide(lock.AlwaysSet, given.AlwaysSet, pinned, o == s.Result ||
 		top && (s.Kind == Resource || s.Kind == DataSource || s.Kind == Ephemeral) &&
 			f.Has(adapter.Required|adapter.Computed) && !f.Has(adapter.WriteOnly))
+}
+
+// decide gives a fact as the settings have it, or else as the lock holds it, or else by the rules. A hold ends when it
+// makes no difference, so that the fact follows the provider from then on.
+func (f *Field) decide(fact lock.Flag, given *bool, pinned lock.Property, byRules bool) bool {
+	if len(pinned.Flags) == 0 || !pinned.Is(lock.Held(fact)) {
+		return or(given, byRules)
+	}
+	decided := or(given, pinned.Is(fact))
+	if decided != byRules {
+		f.held = append(f.held, fact)
+	}
+	return decided
+}
+
+// retype gives a number or a string its Pulumi type.
+func (s *shaper) retype(f *Field, pinned lock.Type) {
+	t := f.Given().Type
+	isNumber := f.Type.Leaf().Kind == adapter.NumberKind
+	if t == "" && isNumber {
+		t = s.numberType(settings.Type(pinned.Leaf()))
+		f.IsGuessed = t == settings.Integer && pinned.Leaf() != string(t)
+	}
+	f.Integer = t == settings.Integer
+	f.Is |= when(t == settings.String, adapter.NumberAsString) |
+		when(!isNumber && (t == settings.Integer || t == settings.Number), adapter.StringAsNumber) |
+		when(t == settings.Boolean, adapter.StringAsBool) |
+		when(t == settings.Asset, adapter.Asset) | when(t == settings.Archive, adapter.Archive)
+}
+
+// numberType is for a number that has no setting of its own.
+func (s *shaper) numberType(pinned settings.Type) settings.Type {
+	byDefault := settings.Type(s.Settings.Numbers)
+	if (pinned == settings.Integer || pinned == settings.Number) && (s.pinned.Adopted || byDefault != "") {
+		return pinned
+	}
+	return byDefault
 }
 
 func or[T any](given *T, otherwise T) T {

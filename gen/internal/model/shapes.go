@@ -20,9 +20,6 @@ func newShapes(key func(o *Object, nested func(*Object) string) []byte) *Shapes 
 // GoShapes takes objects for the same if one Go struct and one encoder can serve them.
 func GoShapes() *Shapes { return newShapes(goKey) }
 
-// PulumiShapes takes objects for the same if one Pulumi type can serve them.
-func PulumiShapes() *Shapes { return newShapes(pulumiKey) }
-
 // Of returns the number of an object's shape. The object must not change afterwards.
 func (s *Shapes) Of(o *Object) int {
 	if number, ok := s.known[o]; ok {
@@ -58,15 +55,12 @@ func goKey(o *Object, nested func(*Object) string) []byte {
 	return key
 }
 
-func pulumiKey(o *Object, nested func(*Object) string) []byte {
-	return fmt.Appendf(nil, "%q", lockProperties(o, nested)) // A map prints in the order of its keys.
-}
-
 // wholeKey is equal for objects that differ in nothing at all, their settings and pins included.
 func wholeKey(o *Object, nested func(*Object) string) []byte {
 	key := fmt.Appendf(goKey(o, nested), "%t %q %q %q %q\n", o.hidden, o.under, o.given, o.pinned, o.Language)
 	for _, f := range o.Fields {
-		key = fmt.Appendln(key, f.Demanded, f.AlwaysSet, f.Integer, f.WillReplace, f.OwnDescription, f.OwnDeprecation, f.Language)
+		key = fmt.Appendln(key, f.Demanded, f.AlwaysSet, f.Integer, f.WillReplace, f.OwnDescription, f.OwnDeprecation, f.Language,
+			f.Enum, f.Accepts, f.held, f.heldOmitted)
 	}
 	return key
 }

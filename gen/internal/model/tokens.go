@@ -145,7 +145,7 @@ func (b *builder) nameEntries() {
 			e.Token = Token(e.settings.Token)
 		case e.settings.Name != "":
 			e.Token = token
-		case b.ownsToken(e.pinned.Token) && (!placed || pinned.Module() == token.Module()):
+		case b.ownsToken(e.pinned.Token) && (!placed || pinned.Module() == token.Module() || e.pinned.Adopted && e.settings.Module == ""):
 			e.Token = pinned
 		default:
 			e.Token = token
@@ -155,7 +155,13 @@ func (b *builder) nameEntries() {
 		claim(e, e.Token)
 	}
 	for _, e := range b.Entries {
-		for _, token := range e.settings.LegacyTokens {
+		e.Legacy = slices.Clone(e.settings.LegacyTokens)
+		for _, token := range e.pinned.Legacy {
+			if b.ownsToken(token) && !slices.Contains(e.Legacy, token) && owners[Token(token).key()] == nil {
+				e.Legacy = append(e.Legacy, token)
+			}
+		}
+		for _, token := range e.Legacy {
 			claim(e, Token(token))
 		}
 	}
@@ -181,15 +187,17 @@ func (b *builder) nameEntries() {
 
 // keepAliases has each entry answer to its earlier tokens, unless another entry has taken one over.
 func (b *builder) keepAliases() {
-	live := map[string]bool{"": true}
+	live := map[string]*Entry{}
 	for _, e := range b.Entries {
-		live[string(e.Token)] = true
+		live[string(e.Token)] = e
 	}
 	for _, e := range b.Entries {
-		earlier := slices.DeleteFunc(append([]string{e.locked.Token}, e.locked.Aliases...), func(t string) bool { return live[t] })
-		aliases := slices.Concat(earlier, e.settings.Aliases, e.settings.LegacyTokens)
+		// An object can move between two tokens of one Terraform resource.
+		earlier := slices.DeleteFunc(append([]string{e.locked.Token}, e.locked.Aliases...), func(t string) bool {
+			return t == "" || live[t] != nil && live[t].Source != e.Source && !e.locked.Adopted
+		})
+		aliases := slices.Concat(earlier, e.settings.Aliases, e.Legacy)
 		slices.Sort(aliases)
 		e.Aliases = slices.DeleteFunc(slices.Compact(aliases), func(t string) bool { return t == string(e.Token) })
-		e.Legacy = e.settings.LegacyTokens
 	}
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -67,22 +66,26 @@ func (b *builder) nameTypes() {
 	}
 	slices.SortStableFunc(objects, func(a, b placed) int { return a.depth - b.depth })
 	taken := map[string]bool{}
+	for token := range b.extraTypes {
+		taken[Token(token).key()] = true
+	}
 	claim := func(o placed, token Token) {
 		o.Token = token
 		o.name = token.Name()
 		taken[token.key()] = true
 	}
+	b.shareTypes(objects)
 	for _, o := range objects {
 		if o.given != "" && !o.hidden {
+			if token := b.typeToken(o.entry, o.given); b.IsExtraType(string(token)) {
+				b.clash(fmt.Sprintf("%s is one of `types`", token), o.entry.at("properties", o.Path, "typeName"), token.Name()+"Other")
+			}
 			claim(o, b.typeToken(o.entry, o.given))
 		}
 	}
 	for _, o := range objects {
-		// Types follow an entry that the settings have renamed.
-		if o.pinned != "" && (o.entry.Kind == Config || Token(o.entry.pinned.Token).Name() == o.entry.Token.Name()) {
-			if token := b.typeToken(o.entry, o.pinned); !taken[token.key()] && b.ownsToken(string(token)) {
-				claim(o, token)
-			}
+		if token := b.pinnedToken(o); token != "" && o.first == nil && !taken[token.key()] {
+			claim(o, token)
 		}
 	}
 	for _, e := range b.all() {
@@ -104,13 +107,33 @@ func (b *builder) nameTypes() {
 		if o.hidden {
 			continue
 		}
+		if o.first != nil { // Its own name is only for Go.
+			continue
+		}
 		if i := slices.IndexFunc(names, func(name string) bool { return !taken[b.typeToken(o.entry, name).key()] }); i >= 0 {
 			claim(o, b.typeToken(o.entry, names[i]))
 		} else {
 			b.clash(fmt.Sprintf("another type is named %s", o.name), o.entry.at("properties", o.Path, "typeName"), o.name+"Other")
 		}
 	}
-	b.checkSharedTypes(objects)
+	for _, o := range objects {
+		o.Token = o.group().Token
+	}
+}
+
+// pinnedToken returns the token that the lock has for an object's type, or nothing.
+func (b *builder) pinnedToken(o placed) Token {
+	e := o.entry
+	if o.pinned == "" {
+		return ""
+	}
+	// Types follow an entry that the settings have renamed, unless they are adopted: those may be shared or recursive.
+	token := b.typeToken(e, o.pinned)
+	isRenamed := e.Kind != Config && Token(e.pinned.Token).Name() != e.Token.Name()
+	if isRenamed && !e.pinned.Adopted || !b.ownsToken(string(token)) {
+		return ""
+	}
+	return token
 }
 
 // sdkSuffixes make the names that SDKs derive from an entry's, which a type must leave alone.
@@ -157,21 +180,4 @@ func (b *builder) segment(o *Object) string {
 		name = b.inflect.singular(name)
 	}
 	return pascal(name)
-}
-
-// checkSharedTypes refuses a name that the settings give to types of different shapes.
-func (b *builder) checkSharedTypes(objects []placed) {
-	first := map[string]placed{}
-	token := func(o *Object) string { return string(o.Token) }
-	for _, o := range objects {
-		if o.given == "" || o.hidden {
-			continue
-		}
-		if other, shared := first[o.Token.key()]; !shared {
-			first[o.Token.key()] = o
-		} else if other.Token != o.Token || !bytes.Equal(pulumiKey(o.Object, token), pulumiKey(other.Object, token)) {
-			b.clash(fmt.Sprintf("%s also names the type of %q in %s, which differs", o.name, other.Path, other.entry),
-				o.entry.at("properties", o.Path, "typeName"), o.name+"Other")
-		}
-	}
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 )
 
-// Bind has Pulumi check the schema's tokens, names, references and defaults.
+// Bind has Pulumi check the schema's tokens, names, references and defaults. As the CLI does, it lets an opaque type pass.
 func Bind(spec *schema.PackageSpec) (*schema.Package, error) {
-	bound, err := schema.ImportSpec(*spec, nil, noLoader{}, schema.ValidationOptions{})
+	bound, err := schema.ImportSpec(*spec, nil, noLoader{}, schema.ValidationOptions{AllowDanglingReferences: true})
 	if err != nil {
 		return nil, fmt.Errorf("the names and settings make a schema that Pulumi refuses: %w", err)
 	}

@@ -49,6 +49,7 @@ func newProse(e *model.Entry, members map[string]string) prose {
 var mention = regexp.MustCompile("(?s)```.*?```|\\w+://[^\\s)]+|\\]\\([^)]*\\)|\"\\w+\"|`\\w+`|[-/$]?\\w+_\\w+")
 
 func (p prose) description(doc model.Doc, in *model.Object) string {
+	doc = doc.Shown()
 	if doc.OwnDescription {
 		return doc.Description
 	}
@@ -56,6 +57,7 @@ func (p prose) description(doc model.Doc, in *model.Object) string {
 }
 
 func (p prose) deprecation(doc model.Doc, in *model.Object) string {
+	doc = doc.Shown()
 	if doc.OwnDeprecation {
 		return doc.Deprecation
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // Spec returns the schema of p.
-func Spec(p *model.Package) *schema.PackageSpec {
+func Spec(p *model.Package) (*schema.PackageSpec, error) {
 	s, m := p.Settings, p.Settings.Package
 	spec := &schema.PackageSpec{
 		Name: s.Name, Version: s.Version, DisplayName: m.DisplayName, Keywords: m.Keywords, Homepage: m.Homepage, License: m.License,
@@ -37,7 +37,7 @@ func Spec(p *model.Package) *schema.PackageSpec {
 	members := memberNames(p)
 	provider(spec, p, members)
 	for _, e := range p.Entries {
-		w := newWriter(e, members)
+		w := newWriter(p, e, members)
 		w.addTypes(spec)
 		if e.Kind == model.Action {
 			spec.Resources[e.Function.ResourceToken] = w.actionResource()
@@ -54,11 +54,14 @@ func Spec(p *model.Package) *schema.PackageSpec {
 			}
 		}
 	}
-	return spec
+	if err := addExtraTypes(spec, s); err != nil {
+		return nil, err
+	}
+	return withOverlay(spec, s)
 }
 
 func provider(spec *schema.PackageSpec, p *model.Package, members map[string]string) {
-	w := newWriter(p.Config, members)
+	w := newWriter(p, p.Config, members)
 	w.addTypes(spec)
 	method := "pulumi:providers:" + spec.Name + "/terraformConfig"
 	in, out := w.object(p.Config.Object, inputs), w.object(p.Config.Object, outputs)
@@ -88,13 +91,14 @@ func provider(spec *schema.PackageSpec, p *model.Package, members map[string]str
 
 // writer prints one entry.
 type writer struct {
+	pkg *model.Package
 	*model.Entry
 	prose
 	token func(*model.Object) string
 }
 
-func newWriter(e *model.Entry, members map[string]string) *writer {
-	return &writer{Entry: e, prose: newProse(e, members), token: func(o *model.Object) string { return string(o.Token) }}
+func newWriter(p *model.Package, e *model.Entry, members map[string]string) *writer {
+	return &writer{pkg: p, Entry: e, prose: newProse(e, members), token: func(o *model.Object) string { return string(o.Token) }}
 }
 
 // view picks the properties of an object for one use, and those that are required in it.
@@ -102,6 +106,8 @@ type view struct {
 	has, requires func(*model.Field) bool
 	// input gives properties their defaults.
 	input bool
+	// unions gives them all that they accept.
+	unions bool
 }
 
 func always(*model.Field) bool      { return true }
@@ -109,19 +115,39 @@ func demanded(f *model.Field) bool  { return f.Demanded }
 func alwaysSet(f *model.Field) bool { return f.AlwaysSet }
 
 var (
-	inputs = view{has: (*model.Field).IsInput, requires: demanded, input: true}
+	inputs = view{has: (*model.Field).IsInput, requires: demanded, input: true, unions: true}
 	// outputs has write-only attributes too, which are always null, so that one that turns write-only breaks no build.
 	outputs = view{has: always, requires: alwaysSet}
-	lookup  = view{has: always, requires: func(*model.Field) bool { return false }}
-	nested  = view{has: always, requires: func(f *model.Field) bool { return f.Demanded || f.AlwaysSet }, input: true}
+	lookup  = view{has: always, requires: func(*model.Field) bool { return false }, unions: true}
+	nested  = view{has: always, requires: func(f *model.Field) bool { return f.Demanded || f.AlwaysSet }, input: true, unions: true}
 )
 
 func (w *writer) addTypes(spec *schema.PackageSpec) {
 	for _, o := range w.Nested {
-		if o.Token != "" {
-			spec.Types[w.token(o)] = schema.ComplexTypeSpec{ObjectTypeSpec: *w.object(o, nested)}
+		if o.Token == "" {
+			continue
 		}
+		t := *w.object(o, nested)
+		if shared, ok := spec.Types[w.token(o)]; ok {
+			t = union(shared.ObjectTypeSpec, t)
+		}
+		spec.Types[w.token(o)] = schema.ComplexTypeSpec{ObjectTypeSpec: t}
 	}
+}
+
+// union returns a type with the properties of two objects. It requires only what both do.
+func union(first, next schema.ObjectTypeSpec) schema.ObjectTypeSpec {
+	for name, p := range next.Properties {
+		kept, ok := first.Properties[name]
+		if !ok {
+			kept = p
+		}
+		kept.Secret = kept.Secret || p.Secret
+		kept.Description = cmp.Or(kept.Description, p.Description)
+		first.Properties[name] = kept
+	}
+	first.Required = slices.DeleteFunc(first.Required, func(name string) bool { return !slices.Contains(next.Required, name) })
+	return first
 }
 
 func (w *writer) resource(deprecation string, current bool) schema.ResourceSpec {
@@ -168,12 +194,13 @@ func (w *writer) object(o *model.Object, v view) *schema.ObjectTypeSpec {
 			t = t.Elem
 		}
 		p := schema.PropertySpec{
-			TypeSpec: *w.typeOf(f, t), Secret: f.Has(adapter.Sensitive), WillReplaceOnChanges: f.WillReplace && v.input,
-			Description: w.description(f.Doc, o), DeprecationMessage: w.deprecation(f.Doc, o), Language: languages(f.Language),
+			TypeSpec: *w.typeOf(f, t, v), Secret: f.Has(adapter.Sensitive),
+			WillReplaceOnChanges: (f.WillReplace || f.Published.WillReplace) && v.input,
+			Description:          w.description(f.Doc, o), DeprecationMessage: w.deprecation(f.Doc, o), Language: languages(f.Language),
 		}
 		// An SDK copies defaults into inputs, where a credential must never be. The runtime applies them in any case.
 		if f.Default != nil && v.input && !p.Secret {
-			setDefault(&p, f.Default)
+			setDefault(&p, f)
 		}
 		spec.Properties[f.Pulumi] = p
 		if v.requires(f) {
@@ -195,13 +222,18 @@ func languages(given map[string]json.RawMessage) map[string]schema.RawMessage {
 	return all
 }
 
-func setDefault(p *schema.PropertySpec, d *adapter.Default) {
+func setDefault(p *schema.PropertySpec, f *model.Field) {
 	const exactDigits = 15
+	d := *f.Default
+	isString := f.Primitive() == "string"
+	if !isString {
+		d.JSON = strings.Trim(d.JSON, `"`) // It may be a Terraform string.
+	}
 	switch {
 	case d.JSON == "":
-	case p.Type == "string" && d.JSON[0] != '"':
+	case isString && d.JSON[0] != '"':
 		p.Default = d.JSON
-	case p.Type != "string" && len(d.JSON) > exactDigits:
+	case !isString && len(d.JSON) > exactDigits:
 		return // An SDK would round it.
 	default:
 		_ = json.Unmarshal([]byte(d.JSON), &p.Default) // The model has checked it.
@@ -215,16 +247,38 @@ const anyRef = "pulumi.json#/Any"
 
 var builtins = map[string]string{"any": anyRef, "asset": "pulumi.json#/Asset", "archive": "pulumi.json#/Archive"}
 
-func (w *writer) typeOf(f *model.Field, t *model.Type) *schema.TypeSpec {
+const typeRef = "#/types/"
+
+func (w *writer) typeOf(f *model.Field, t *model.Type, v view) *schema.TypeSpec {
 	switch {
 	case t.Object != nil:
-		return &schema.TypeSpec{Ref: "#/types/" + w.token(t.Object)}
+		return &schema.TypeSpec{Ref: typeRef + w.token(t.Object)}
 	case t.IsSequence():
-		return &schema.TypeSpec{Type: "array", Items: w.typeOf(f, t.Elem)}
+		return &schema.TypeSpec{Type: "array", Items: w.typeOf(f, t.Elem, v)}
 	case t.Elem != nil:
-		return &schema.TypeSpec{Type: "object", AdditionalProperties: w.typeOf(f, t.Elem)}
+		return &schema.TypeSpec{Type: "object", AdditionalProperties: w.typeOf(f, t.Elem, v)}
 	case builtins[f.Primitive()] != "":
 		return &schema.TypeSpec{Ref: builtins[f.Primitive()]}
 	}
-	return &schema.TypeSpec{Type: f.Primitive()}
+	plain := schema.TypeSpec{Type: f.Primitive()}
+	if f.Enum != "" {
+		plain = schema.TypeSpec{Ref: typeRef + f.Enum}
+	}
+	if !v.unions || len(f.Accepts) == 0 {
+		return &plain
+	}
+	// SDKs without unions take the outer type.
+	all := &schema.TypeSpec{Type: f.Primitive(), OneOf: []schema.TypeSpec{plain}}
+	for _, token := range f.Accepts {
+		switch {
+		case token == model.AnyJSON:
+			all.OneOf = append(all.OneOf, schema.TypeSpec{Ref: anyRef})
+		case w.pkg.IsExtraType(token):
+			all.OneOf = append(all.OneOf, schema.TypeSpec{Ref: typeRef + token})
+		default:
+			// Bridged packages name a resource as an opaque type, so their SDKs stay as they are.
+			all.OneOf = append(all.OneOf, schema.TypeSpec{Type: "string", Ref: typeRef + token})
+		}
+	}
+	return all
 }

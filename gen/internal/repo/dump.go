@@ -1,12 +1,14 @@
 package repo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tfadapt/tfadapt/gen"
@@ -14,6 +16,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/files"
 	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 	"github.com/tfadapt/tfadapt/internal/providerfile"
 )
@@ -54,14 +57,36 @@ func (r *Repo) DumpAndGenerate(ctx context.Context, o probe.Options, report, sta
 func (r *Repo) generateWith(ctx context.Context, changes []files.Edit, dumpOnly string, report, status io.Writer) error {
 	plan, err := r.Plan()
 	if err != nil {
-		return fmt.Errorf("%w\nNothing was changed. To keep the new dump while you mend this, %s", err, dumpOnly)
+		return fmt.Errorf("%w\nNothing was changed. --prune removes the settings for what the provider has removed. "+
+			"To keep the new dump while you mend this, %s", err, dumpOnly)
 	}
-	plan.Changes = append(plan.Changes, changes...)
+	pruned, err := r.prune(plan.Report.Pruned)
+	if err != nil {
+		return err
+	}
+	plan.Changes = slices.Concat(plan.Changes, changes, pruned)
 	if err := plan.Apply(ctx, status); err != nil {
 		return err
 	}
 	_, err = io.WriteString(report, plan.Report.Markdown())
 	return err
+}
+
+// prune returns the changes that take some settings out of the files that have them.
+func (r *Repo) prune(paths [][]string) (changes []files.Edit, err error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	for _, file := range append([]gen.File{r.Input.Settings}, r.Input.Imports...) {
+		edited, err := settings.Remove(file.Name, file.Data, paths)
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(edited, file.Data) {
+			changes = append(changes, files.Edit{Path: filepath.FromSlash(file.Name), Old: file.Data, New: edited})
+		}
+	}
+	return changes, nil
 }
 
 // takeDump puts a new dump in Input, and returns the change that saves it at path, if one is needed.

@@ -3,6 +3,7 @@
 package repo
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/term"
@@ -29,6 +31,8 @@ const (
 	DumpFile     = "provider-schema.json"
 	// ReleaseFile has the provider's release and its hashes.
 	ReleaseFile = "provider.lock"
+	// AdoptedDocsFile has the prose of an adopted package.
+	AdoptedDocsFile = "adopted-docs.json"
 )
 
 // ErrNoRepo says that the current folder has no settings.
@@ -55,13 +59,18 @@ func Open() (*Repo, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	s, err := settings.Read(file.Name, file.Data)
+	var imports []gen.File
+	s, err := settings.ReadAll(file.Name, file.Data, func(name string) ([]byte, error) {
+		imported, err := ReadFile(name)
+		imports = append(imports, imported)
+		return imported.Data, err
+	})
 	if err != nil {
 		return nil, err
 	}
 	r := &Repo{
 		Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output,
-		Input: gen.Input{Settings: file, Lock: gen.File{Name: LockFile}},
+		Input: gen.Input{Settings: file, Imports: imports, Lock: gen.File{Name: LockFile}},
 		given: cmp.Or(s.Provider, s.Name),
 	}
 	if name := r.outputOverDump(); name != "" {
@@ -73,6 +82,15 @@ func Open() (*Repo, error) {
 	}
 	if r.Input.Lock.Data, err = files.ReadIfAny(LockFile, dump.MaxSize); err != nil {
 		return nil, err
+	}
+	for _, name := range []string{AdoptedDocsFile} {
+		data, err := files.ReadIfAny(name, dump.MaxSize)
+		if err != nil {
+			return nil, err
+		}
+		if data != nil {
+			r.Input.Docs = append(r.Input.Docs, gen.File{Name: name, Data: data})
+		}
 	}
 	r.Input.ImportPath, err = importPath(filepath.FromSlash(r.Output))
 	return r, err
@@ -133,4 +151,29 @@ func importPath(dir string) (string, error) {
 			return "", nil
 		}
 	}
+}
+
+// Adopted returns the changes that save what adopt has made. types has no Data, and docs is nil, if there are none.
+func (r *Repo) Adopted(settings []byte, types gen.File, lock, docs []byte) ([]files.Edit, error) {
+	changes := []files.Edit{
+		{Path: SettingsFile, Old: r.Input.Settings.Data, New: settings},
+		{Path: LockFile, Old: r.Input.Lock.Data, New: lock},
+		{Path: AdoptedDocsFile, New: docs},
+	}
+	for _, file := range r.Input.Docs {
+		if file.Name == AdoptedDocsFile {
+			changes[2].Old = file.Data
+		}
+	}
+	if types.Data != nil {
+		old, err := files.ReadIfAny(types.Name, dump.MaxSize)
+		if err != nil {
+			return nil, err
+		}
+		if old != nil && !slices.ContainsFunc(r.Input.Imports, func(f gen.File) bool { return f.Name == types.Name }) {
+			return nil, fmt.Errorf("%s is in the way: list it under `imports` in %s, or move it", types.Name, SettingsFile)
+		}
+		changes = append(changes, files.Edit{Path: types.Name, Old: old, New: types.Data})
+	}
+	return slices.DeleteFunc(changes, func(c files.Edit) bool { return bytes.Equal(c.Old, c.New) }), nil
 }

@@ -23,13 +23,14 @@ const (
 	AutoNaming    = "auto-naming changed"
 	Deprecated    = "deprecated"
 	VersionRaised = "schema version raised"
+	NewNumber     = "new number"
 	Added         = "added"
 )
 
 // order is that of a report. Those before NewlySecret break programs.
 var order = []string{
 	Removed, Renamed, Retyped, NewlyRequired, Reshaped,
-	NewlySecret, NotSecret, AutoNaming, Deprecated, VersionRaised, Added,
+	NewlySecret, NotSecret, AutoNaming, Deprecated, VersionRaised, NewNumber, Added,
 }
 
 // Change is one line of a report.
@@ -42,8 +43,9 @@ type Change struct {
 }
 
 // Compare lists the changes from one lock to the next, in the order of a report.
-func Compare(before, after *lock.Lock, providerToken string) []Change {
-	c := &comparison{}
+// It adds those that are given.
+func Compare(before, after *lock.Lock, providerToken string, given []Change) []Change {
+	c := &comparison{changes: given}
 	c.entry(providerToken, before.Config, after.Config)
 	for _, section := range [][2]map[string]lock.Entry{
 		{before.Resources, after.Resources}, {before.DataSources, after.DataSources}, {before.Ephemerals, after.Ephemerals},
@@ -123,7 +125,8 @@ func (c *comparison) entry(token string, was, is lock.Entry) {
 	seen := map[string]bool{}
 	for i := 0; i < len(c.queue); i++ {
 		p := c.queue[i]
-		p.was = underNewNames(p.was, p.is)
+		p.is = shown(p.is)
+		p.was = underNewNames(shown(p.was), p.is)
 		c.members(p)
 		for _, name := range slices.Sorted(maps.Keys(p.is)) {
 			a, b := p.was[name], p.is[name]
@@ -137,6 +140,12 @@ func (c *comparison) entry(token string, was, is lock.Entry) {
 			}
 		}
 	}
+}
+
+func shown(properties lock.Properties) lock.Properties {
+	properties = maps.Clone(properties)
+	maps.DeleteFunc(properties, func(_ string, p lock.Property) bool { return p.IsOmitted() })
+	return properties
 }
 
 // underNewNames returns was with each property that only Terraform has renamed under its new Terraform name.
@@ -192,6 +201,10 @@ func (c *comparison) property(path string, was, is lock.Property, input bool) {
 	reshaped := from == "list<"+to+">" || to == "list<"+from+">"
 	note(reshaped, Reshaped, from+" to "+to)
 	note(from != to && !reshaped, Retyped, from+" to "+to)
+	note(!slices.Equal(was.WithPrefix(lock.EnumPrefix), is.WithPrefix(lock.EnumPrefix)), Retyped, "its enum has changed")
+	for _, token := range was.WithPrefix(lock.AcceptsPrefix) {
+		note(input && lost(lock.Flag(lock.AcceptsPrefix+token)), Retyped, "it no longer takes "+token)
+	}
 	note(was.Name != is.Name, Renamed, "was "+was.Name)
 	note(input && isInput(was) && !isInput(is), Removed, "as an input")
 	note(input && !isInput(was) && is.Is(lock.Optional), Added, "as an input")

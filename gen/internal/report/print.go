@@ -31,7 +31,7 @@ func Summary(changes []Change, unserved []string) string {
 }
 
 // Markdown prints the changes, which are in the order of a report, under one heading a kind.
-func Markdown(changes []Change, unserved []string) string {
+func Markdown(changes []Change, unserved []string, pruned [][]string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Changes to the package\n\n%s.\n", capitalize(Summary(changes, unserved)))
 	var last Change
@@ -57,6 +57,12 @@ func Markdown(changes []Change, unserved []string) string {
 	}
 	for _, what := range unserved {
 		out.WriteString("- " + code(what) + "\n")
+	}
+	if len(pruned) > 0 {
+		out.WriteString("\n## Settings that were removed\n\n")
+	}
+	for _, path := range pruned {
+		out.WriteString("- " + code(strings.Join(path, ": ")) + "\n")
 	}
 	return out.String()
 }

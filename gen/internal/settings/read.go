@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -31,25 +32,23 @@ var (
 	providerName = regexp.MustCompile(`^([\w.:-]+/){0,2}[a-z0-9][a-z0-9_-]*$`)
 )
 
-// Read parses a settings file and fills in Version, Dump and Output where it has none.
+// Loader returns a file that the settings import. Its name is slash-separated, and relative to them.
+type Loader func(name string) ([]byte, error)
+
+// Read parses a settings file that imports none.
 func Read(file string, data []byte) (*Settings, error) {
-	root, err := parse(file, data)
+	return ReadAll(file, data, func(string) ([]byte, error) { return nil, fs.ErrNotExist })
+}
+
+// ReadAll parses a settings file and those that it imports, and fills in Version, Dump and Output where they have none.
+func ReadAll(file string, data []byte, load Loader) (*Settings, error) {
+	s := &Settings{file: file, places: map[string]place{}}
+	tree, err := s.readTree(file, data)
 	if err != nil {
 		return nil, err
 	}
-	shape, err := schema()
-	if err != nil {
+	if tree, err = s.withImports(tree, load); err != nil {
 		return nil, err
-	}
-	s := &Settings{file: file, lines: map[string]int{}}
-	r := reader{Settings: s}
-	tree := r.value(root, shape, nil)
-	// Another format has other keys, so its number is the only error worth showing.
-	if top, _ := tree.(map[string]any); top["format"] != nil && top["format"] != Format {
-		return nil, s.Errorf([]string{"format"}, "this tfadapt reads format %d, not %v; upgrade tfadapt", Format, top["format"])
-	}
-	if len(r.errs) > 0 {
-		return nil, errors.Join(r.errs[:min(len(r.errs), 20)]...)
 	}
 	if data, err = json.Marshal(tree); err == nil {
 		err = json.Unmarshal(data, s)
@@ -61,6 +60,25 @@ func Read(file string, data []byte) (*Settings, error) {
 	s.Dump = strings.ReplaceAll(cmp.Or(s.Dump, "provider-schema.json"), `\`, "/")
 	s.Output = strings.ReplaceAll(cmp.Or(s.Output, "generated"), `\`, "/")
 	return s, s.validate()
+}
+
+// readTree returns a file's values as JSON would hold them.
+func (s *Settings) readTree(file string, data []byte) (map[string]any, error) {
+	root, err := parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	shape, err := schema()
+	if err != nil {
+		return nil, err
+	}
+	r := reader{Settings: s, current: file}
+	top, _ := r.value(root, shape, nil).(map[string]any)
+	// Another format has other keys, so its number is the only error worth showing.
+	if top["format"] != nil && top["format"] != Format {
+		return nil, s.Errorf([]string{"format"}, "this tfadapt reads format %d, not %v; upgrade tfadapt", Format, top["format"])
+	}
+	return top, errors.Join(r.errs[:min(len(r.errs), 20)]...)
 }
 
 func parse(file string, data []byte) (*yaml.Node, error) {
@@ -148,15 +166,19 @@ func (s *Settings) Major() uint64 {
 
 // Errorf returns an error about the setting at a path of keys, with its file and line.
 func (s *Settings) Errorf(at []string, format string, args ...any) error {
-	place := cmp.Or(s.file, "tfadapt.yaml")
+	return s.errorIn(cmp.Or(s.file, "tfadapt.yaml"), at, fmt.Sprintf(format, args...))
+}
+
+// errorIn names file if the setting has no place.
+func (s *Settings) errorIn(file string, at []string, problem string) error {
 	for known := at; len(known) > 0; known = known[:len(known)-1] {
-		if line, ok := s.lines[strings.Join(known, "\x00")]; ok {
-			place += ":" + strconv.Itoa(line)
+		if p, ok := s.places[strings.Join(known, "\x00")]; ok {
+			file = p.file + ":" + strconv.Itoa(p.line)
 			break
 		}
 	}
 	if len(at) > 0 {
-		place += ": " + strings.Join(at, ".")
+		file += ": " + strings.Join(at, ".")
 	}
-	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: %s", file, problem)
 }

@@ -15,7 +15,10 @@ var schema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 		reflect.TypeFor[json.RawMessage](): {},
 		reflect.TypeFor[Order]():           enum(DeleteFirstUnlessAutoNamed, DeleteFirst, CreateFirst, CreateFirstUnlessNamed),
 		reflect.TypeFor[FailedCreate]():    enum(ReplaceFailed, UpdateFailed),
-		reflect.TypeFor[Type]():            enum(Integer, String, Asset, Archive),
+		reflect.TypeFor[Type]():            enum(Integer, Number, Boolean, String, Asset, Archive),
+		reflect.TypeFor[Numbers]():         enum(Integer, Number),
+		reflect.TypeFor[Case]():            enum(KeepCase, Lower, Upper),
+		reflect.TypeFor[HashFunction]():    enum(Base64SHA256, SHA256, MD5),
 	}})
 })
 
@@ -50,7 +53,7 @@ func Write(s *Settings) ([]byte, error) {
 	if err := yaml.Unmarshal(data, &root); err != nil {
 		return nil, err
 	}
-	plain(&root)
+	Plain(&root)
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
@@ -58,10 +61,10 @@ func Write(s *Settings) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// plain drops JSON's braces and quotes.
-func plain(node *yaml.Node) {
+// Plain drops JSON's braces and quotes.
+func Plain(node *yaml.Node) {
 	node.Style = 0
 	for _, child := range node.Content {
-		plain(child)
+		Plain(child)
 	}
 }

@@ -1,7 +1,10 @@
 // Package settings reads and writes tfadapt.yaml. Its types are also the source of the JSON Schema for editors.
 package settings
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"reflect"
+)
 
 // Format is the version of the file.
 const Format = 1
@@ -15,6 +18,8 @@ type Settings struct {
 	Dump     string `json:"dump,omitempty" jsonschema:"The schema dump. Default: provider-schema.json."`
 	Output   string `json:"output,omitempty" jsonschema:"The folder for generated files. Default: generated."`
 
+	Imports []string `json:"imports,omitempty" jsonschema:"Other settings files. A later one wins, and this one over all."`
+
 	Package  Metadata                   `json:"package,omitzero" jsonschema:"Metadata for the Pulumi schema."`
 	Language map[string]json.RawMessage `json:"language,omitempty" jsonschema:"The Pulumi schema's language settings, by language."`
 
@@ -23,17 +28,31 @@ type Settings struct {
 	Prefix  string            `json:"prefix,omitempty" jsonschema:"The first word of Terraform names, which tokens drop."`
 	Modules map[string]string `json:"modules,omitempty" jsonschema:"Modules by Terraform name prefix, which tokens drop, or by pattern."`
 
+	Numbers Numbers `json:"numbers,omitempty" jsonschema:"The type of each number that the lock does not have yet. Default: number."`
+
 	Defaults    Lifecycle           `json:"defaults,omitzero" jsonschema:"What holds for each resource that does not say otherwise."`
 	Config      Config              `json:"config,omitzero" jsonschema:"The provider's configuration."`
-	Resources   map[string]Resource `json:"resources,omitempty" jsonschema:"Resources by Terraform name."`
-	DataSources map[string]Member   `json:"dataSources,omitempty" jsonschema:"Data sources by Terraform name."`
+	Resources   map[string]Resource `json:"resources,omitempty" jsonschema:"Resources by Terraform name or pattern."`
+	DataSources map[string]Member   `json:"dataSources,omitempty" jsonschema:"Data sources by Terraform name or pattern."`
 	Ephemerals  map[string]Member   `json:"ephemeralResources,omitempty" jsonschema:"Ephemeral resources by Terraform name."`
 	Functions   map[string]Member   `json:"functions,omitempty" jsonschema:"Provider functions by Terraform name."`
 	Actions     map[string]Member   `json:"actions,omitempty" jsonschema:"Actions by Terraform name."`
 
-	file  string
-	lines map[string]int
+	Types   map[string]json.RawMessage `json:"types,omitempty" jsonschema:"Enums and extra object types by token, as in a Pulumi schema."`
+	Overlay map[string]json.RawMessage `json:"schemaOverlay,omitempty" jsonschema:"A JSON merge patch for the Pulumi schema."`
+
+	file   string
+	places map[string]place
 }
+
+// place is where a key stands.
+type place struct {
+	file string
+	line int
+}
+
+// Numbers is the type that numbers get by default.
+type Numbers string
 
 // Metadata has the keys of a Pulumi schema.
 type Metadata struct {
@@ -61,6 +80,7 @@ type Member struct {
 	Token        string              `json:"token,omitempty" jsonschema:"The whole token, such as random:index/randomPet:RandomPet."`
 	Module       string              `json:"module,omitempty" jsonschema:"The token's module."`
 	Name         string              `json:"name,omitempty" jsonschema:"The token's last part."`
+	SameAs string   `json:"sameAs,omitempty" jsonschema:"Serve this Terraform name once more, with these settings."`
 	Aliases      []string            `json:"aliases,omitempty" jsonschema:"Earlier tokens."`
 	LegacyTokens []string            `json:"legacyTokens,omitempty" jsonschema:"Earlier tokens that stay in the SDKs as deprecated copies."`
 	Description  string              `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
@@ -71,7 +91,7 @@ type Member struct {
 // Resource is a managed resource.
 type Resource struct {
 	Member
-	ID []string `json:"id,omitempty" jsonschema:"The top-level attributes that make the Pulumi ID, joined by slashes."`
+	ID     []string `json:"id,omitempty" jsonschema:"The Pulumi ID: a template such as {zone}:{name}, or attributes to join by slashes."`
 	Lifecycle
 }
 
@@ -89,7 +109,23 @@ type AutoName struct {
 	Field     string  `json:"field,omitempty" jsonschema:"The top-level string input to fill. Default: name."`
 	Separator *string `json:"separator,omitempty" jsonschema:"What stands before the random suffix. Default: a hyphen."`
 	MaxLength int     `json:"maxLength,omitempty" jsonschema:"The longest name allowed. Default: 255."`
+
+	SuffixLength *int    `json:"suffixLength,omitempty" jsonschema:"The length of the random suffix, which may be 0. Default: 7."`
+	Alphabet     string  `json:"alphabet,omitempty" jsonschema:"The suffix's characters. Default: hex digits."`
+	Prefix       *string `json:"prefix,omitempty" jsonschema:"What stands first."`
+	Postfix      *string `json:"postfix,omitempty" jsonschema:"What stands last."`
+	Case         Case    `json:"case,omitempty" jsonschema:"The case of the whole name. Default: keep."`
 }
+
+// Case is the case of an automatic name.
+type Case string
+
+// The cases.
+const (
+	KeepCase Case = "keep"
+	Lower    Case = "lower"
+	Upper    Case = "upper"
+)
 
 // Order is the order of a replacement.
 type Order string
@@ -114,10 +150,14 @@ const (
 // Property is one attribute or block.
 type Property struct {
 	Name             string          `json:"name,omitempty" jsonschema:"The Pulumi name."`
-	Omit             bool            `json:"omit,omitempty" jsonschema:"Leave it out of the Pulumi package."`
+	Omit             *bool           `json:"omit,omitempty" jsonschema:"Leave it out of the Pulumi package."`
 	Flatten          *bool           `json:"flatten,omitempty" jsonschema:"Show a list or set as its one element, or as a list."`
 	Secret           *bool           `json:"secret,omitempty" jsonschema:"Make it a secret, or not."`
-	Type             Type            `json:"type,omitempty" jsonschema:"For a number: integer or string. For a string: asset or archive."`
+	Type             Type            `json:"type,omitempty" jsonschema:"Another Pulumi type for a number or a string."`
+	Enum             string          `json:"enum,omitempty" jsonschema:"The enum in types that is its type."`
+	Accepts          []string        `json:"accepts,omitempty" jsonschema:"What else the input takes: types, resources, or any for JSON."`
+	Hash             Hash            `json:"hash,omitzero" jsonschema:"An attribute to fill with the hash of this asset or archive."`
+	OutputOnly       *bool           `json:"outputOnly,omitempty" jsonschema:"Take a computed attribute out of the inputs."`
 	TypeName         string          `json:"typeName,omitempty" jsonschema:"The name, or the whole token, of its object type."`
 	Default          json.RawMessage `json:"default,omitempty" jsonschema:"A string, number or bool for programs that give none."`
 	Env              []string        `json:"env,omitempty" jsonschema:"Environment variables to try before the default."`
@@ -138,7 +178,42 @@ type Type string
 // The types.
 const (
 	Integer Type = "integer"
+	Number  Type = "number"
+	Boolean Type = "boolean"
 	String  Type = "string"
 	Asset   Type = "asset"
 	Archive Type = "archive"
 )
+
+// Hash fills an attribute with the hash of an asset's file.
+type Hash struct {
+	Attribute string       `json:"attribute" jsonschema:"The top-level string input to fill."`
+	Function  HashFunction `json:"function,omitempty" jsonschema:"The Terraform function that would make it. Default: filebase64sha256."`
+}
+
+// HashFunction is one of Terraform's functions that hash a file.
+type HashFunction string
+
+// The functions.
+const (
+	Base64SHA256 HashFunction = "filebase64sha256"
+	SHA256       HashFunction = "filesha256"
+	MD5          HashFunction = "filemd5"
+)
+
+// Override puts each setting that from has into into.
+func Override[T Resource | Property | AutoName](into *T, from T) {
+	override(reflect.ValueOf(into).Elem(), reflect.ValueOf(from))
+}
+
+func override(into, from reflect.Value) {
+	switch {
+	case from.IsZero():
+	case from.Kind() == reflect.Struct:
+		for i := range from.NumField() {
+			override(into.Field(i), from.Field(i))
+		}
+	default:
+		into.Set(from)
+	}
+}

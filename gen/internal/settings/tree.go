@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,13 +18,19 @@ import (
 // reader checks YAML against the schema, notes each key's line, and makes the values that JSON would hold.
 type reader struct {
 	*Settings
-	errs   []error
-	values int
+	// current is the file in hand.
+	current string
+	errs    []error
+	values  int
 }
 
 func (r *reader) fail(at []string, format string, args ...any) any {
-	r.errs = append(r.errs, r.Errorf(at, format, args...))
+	r.errs = append(r.errs, r.errorIn(r.current, at, fmt.Sprintf(format, args...)))
 	return nil
+}
+
+func (r *reader) note(at []string, line int) {
+	r.places[strings.Join(at, "\x00")] = place{r.current, line}
 }
 
 func (r *reader) value(node *yaml.Node, shape *jsonschema.Schema, at []string) any {
@@ -64,7 +71,7 @@ func (r *reader) list(nodes []*yaml.Node, shape *jsonschema.Schema, at []string)
 	items := make([]any, len(nodes))
 	for i, node := range nodes {
 		place := append(at, strconv.Itoa(i)) //nolint:gocritic // A path is used before the next is made.
-		r.lines[strings.Join(place, "\x00")] = node.Line
+		r.note(place, node.Line)
 		items[i] = r.value(node, cmp.Or(shape.Items, &jsonschema.Schema{}), place)
 	}
 	return items
@@ -79,7 +86,7 @@ func (r *reader) object(node *yaml.Node, shape *jsonschema.Schema, at []string) 
 	for pair := range slices.Chunk(pairs, 2) {
 		key := pair[0].Value
 		place := append(at, key) //nolint:gocritic // A path is used before the next is made.
-		r.lines[strings.Join(place, "\x00")] = pair[0].Line
+		r.note(place, pair[0].Line)
 		child := cmp.Or(shape.Properties[key], shape.AdditionalProperties, &jsonschema.Schema{})
 		if _, twice := object[key]; twice {
 			r.fail(place, "the key is given twice; merge the two")
@@ -90,7 +97,8 @@ func (r *reader) object(node *yaml.Node, shape *jsonschema.Schema, at []string) 
 		}
 	}
 	for _, key := range shape.Required {
-		if _, given := object[key]; !given {
+		isImportsTop := len(at) == 0 && r.current != r.file
+		if _, given := object[key]; !given && !isImportsTop {
 			r.fail(at, "`%s` is missing", key)
 		}
 	}

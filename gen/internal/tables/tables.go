@@ -79,7 +79,7 @@ func OfEntry(e *model.Entry) *Entry {
 	case model.Config:
 	case model.Resource:
 		r := e.Resource
-		r.Name = e.Name
+		r.Name = e.Source
 		r.Token = string(e.Token)
 		r.Aliases = e.Aliases
 		r.Encoder = t.Encoder(e.Object)
@@ -89,7 +89,7 @@ func OfEntry(e *model.Entry) *Entry {
 	default:
 		f := e.Function
 		f.Kind = functionKinds[e.Kind]
-		f.Name = e.Name
+		f.Name = e.Source
 		f.Token = string(e.Token)
 		f.Aliases = e.Aliases
 		f.Encoder = t.Encoder(e.Object)

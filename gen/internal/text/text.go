@@ -4,6 +4,7 @@ package text
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -55,6 +56,16 @@ func Gzip(data []byte) []byte {
 	_, _ = writer.Write(data) // A buffer takes every write.
 	_ = writer.Close()
 	return out.Bytes()
+}
+
+// JSON returns a value as JSON with a final newline, and with <, > and & as they are. An empty indent gives one line.
+func JSON[T any](value T, indent string) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
 }
 
 // Line returns the number of the line that holds an offset.

@@ -40,9 +40,12 @@ func (s *Session) Apply(ctx context.Context, r *adapter.Resource, p *Plan, limit
 	}
 	// An old secret may still stand there, after an ignored change or a failure half way.
 	applied.Value = s.secrets.Mark(applied.Value, r.Encoder, secrets.Sources{Inputs: p.Config, Earlier: p.Prior.Value})
+	applied.Tainted = p.Prior.Tainted || creating && err != nil && !r.UpdateAfterFailedCreate
+	if err == nil {
+		applied.Value, err = s.afterApply(ctx, r, applied.Value)
+	}
 	// SDKv2 returns the planned state with an error, as if all had been applied.
 	applied.Unverified = err != nil
-	applied.Tainted = p.Prior.Tainted || creating && err != nil && !r.UpdateAfterFailedCreate
 	return applied, err
 }
 

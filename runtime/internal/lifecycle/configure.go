@@ -19,7 +19,7 @@ func (s *Session) ValidateConfig(ctx context.Context, inputs value.Value) (value
 	if err != nil {
 		return inputs, err
 	}
-	if s.hooks.Configure != nil {
+	if len(s.hooks.Configure) > 0 {
 		if !inputs.Known() {
 			return inputs, nil // The hook may supply what is missing, and cannot run on unknowns.
 		}
@@ -48,7 +48,7 @@ func (s *Session) ValidateConfig(ctx context.Context, inputs value.Value) (value
 }
 
 func (s *Session) onConfigure(ctx context.Context, inputs value.Value) (value.Value, error) {
-	edited, err := s.runHook(ctx, "OnConfigure", s.hooks.Configure, inputs, s.pkg.Config)
+	edited, err := s.runEdits(ctx, "OnConfigure", s.hooks.Configure, hooked{s.pkg.Provider, s.pkg.Config}, inputs)
 	if err != nil {
 		return inputs, err
 	}

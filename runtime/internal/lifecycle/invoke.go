@@ -27,6 +27,20 @@ func ResultType(f *adapter.Function) *adapter.Type {
 	}
 }
 
+// PrepareCall runs a function's hooks on its inputs, and returns them prepared and validated.
+func (s *Session) PrepareCall(ctx context.Context, f *adapter.Function, inputs value.Value) (value.Value, error) {
+	beforeRead, _ := s.hooks.ofFunction(ctx, f)
+	inputs, err := s.runEdits(ctx, "BeforeRead", beforeRead, hooked{f.Name, f.Encoder}, inputs)
+	if err != nil {
+		return inputs, err
+	}
+	args, err := Prepare(inputs, f.Encoder)
+	if err != nil {
+		return args, err
+	}
+	return args, s.ValidateCall(ctx, f, args)
+}
+
 // ValidateCall has the provider check a function's prepared arguments.
 func (s *Session) ValidateCall(ctx context.Context, f *adapter.Function, args value.Value) error {
 	config := s.encode(args, f.Encoder)
@@ -87,7 +101,9 @@ func (s *Session) Invoke(ctx context.Context, f *adapter.Function, args value.Va
 	}
 	switch {
 	case f.Kind == adapter.DataSource:
-		return s.secrets.Mark(result, f.Encoder, secrets.Sources{Inputs: args}), nil
+		result = s.secrets.Mark(result, f.Encoder, secrets.Sources{Inputs: args})
+		_, afterRead := s.hooks.ofFunction(ctx, f)
+		return s.editResult(ctx, "AfterRead", afterRead, hooked{f.Name, f.Encoder}, result)
 	// A function's result is made from all of its arguments; an ephemeral one must not be saved in the clear.
 	case f.Kind == adapter.Ephemeral || args.HasSecret():
 		return s.secrets.MarkAll(result), nil

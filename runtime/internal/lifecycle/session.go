@@ -16,7 +16,6 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/client"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
-	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 	"github.com/tfadapt/tfadapt/runtime/internal/wire"
@@ -28,7 +27,7 @@ const terraformVersion = "1.14.0"
 // Session is one provider with one configuration. It is safe for concurrent use.
 type Session struct {
 	pkg   *adapter.Package
-	hooks link.Hooks
+	hooks boundHooks
 	// secrets sees each value that goes to the provider, comes from it, or passes through a hook.
 	secrets secrets.Keeper
 
@@ -47,7 +46,7 @@ type Session struct {
 // Start launches the provider in the background. A failure to launch shows in the first call that needs it.
 // The lines that go to options.Log are masked.
 func Start(pkg *adapter.Package, source client.Source, options client.Options, hooks []adapter.Hook) (*Session, error) {
-	bound, err := bind(hooks)
+	bound, err := bind(pkg, hooks)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@
 package link
 
 import (
-	"context"
 	"time"
 
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
@@ -33,24 +32,4 @@ type Change struct {
 	// Changed and Replacing are the paths that a typed caller is shown, and Timeout is its limit on the apply.
 	Changed, Replacing []string
 	Timeout            time.Duration
-}
-
-// Hooks are a maintainer's callbacks, freed of their struct types.
-type Hooks struct {
-	Configure Edit
-	// Resources is keyed by Terraform type.
-	Resources map[string]ResourceHooks
-	// Twice names what was hooked more than once.
-	Twice []string
-}
-
-// Edit returns a changed copy of an object.
-type Edit func(context.Context, value.Value) (value.Value, error)
-
-// ResourceHooks are the callbacks of one resource type. Each may be nil.
-type ResourceHooks struct {
-	BeforeCheck   Edit
-	AfterRead     Edit
-	ID            func(context.Context, value.Value) (string, error)
-	BeforeUpgrade func(ctx context.Context, version int64, json []byte) (int64, []byte, error)
 }

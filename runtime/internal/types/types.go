@@ -8,12 +8,14 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Input and Structured are unions of flags.
+// These are unions of flags.
 const (
 	// Input is any flag that lets a program set a field.
 	Input = adapter.Required | adapter.Optional
 	// Structured is any flag that gives a field's objects flags of their own.
 	Structured = adapter.Block | adapter.Nested
+	// OfLeaves is any flag that speaks of the primitives in a field, also inside collections.
+	OfLeaves = adapter.NumberAsString | adapter.StringAsNumber | adapter.StringAsBool | adapter.JSON
 )
 
 // Index returns the position of an object's field by its Terraform name, or -1.
@@ -146,4 +148,20 @@ func Rewrite(v value.Value, t *adapter.Type, f func(*adapter.Field, value.Value)
 		}
 		return child
 	})
+}
+
+// Holds reports whether v is a value of type t.
+func Holds(t *adapter.Type, v value.Value) bool {
+	if !v.Present() || t.Kind == adapter.DynamicKind {
+		return true
+	}
+	if v.Kind != ValueKind(t) || HasFields(t) && len(v.Elems) != len(t.Fields) {
+		return false
+	}
+	for i, child := range v.Elems {
+		if !Holds(Child(t, i), child) {
+			return false
+		}
+	}
+	return true
 }

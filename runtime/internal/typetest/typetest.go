@@ -97,10 +97,11 @@ func (Features) customise(t *rapid.T, field *adapter.Field) {
 	if kind := field.Type.Kind; (kind == adapter.ListKind || kind == adapter.SetKind) && oneIn(t, 2) {
 		field.Is |= adapter.Flatten
 	}
-	for flag, odds := range []int{8, 4} {
-		if oneIn(t, odds) {
-			field.Is |= []adapter.Flags{adapter.Sensitive, adapter.NumberAsString}[flag]
-		}
+	if oneIn(t, 8) {
+		field.Is |= adapter.Sensitive
+	}
+	if oneIn(t, 3) {
+		field.Is |= rapid.SampledFrom([]adapter.Flags{adapter.NumberAsString, adapter.StringAsNumber, adapter.StringAsBool}).Draw(t, "shown")
 	}
 	if oneIn(t, 6) {
 		field.Pulumi += "Renamed"

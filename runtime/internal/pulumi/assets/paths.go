@@ -24,8 +24,8 @@ func WithPathsOf(prior, config value.Value, t *adapter.Type) value.Value {
 	}
 	var move func(v value.Value, t *adapter.Type) value.Value
 	move = func(v value.Value, t *adapter.Type) value.Value {
-		if at := strings.LastIndex(v.Text, props.AssetPrefix); at >= 0 && paths[v.Text[at:]] != "" {
-			v.Text = paths[v.Text[at:]]
+		if path := paths[fileName(v.Text)]; path != "" {
+			v.Text = path
 		}
 		return v.Each(func(i int, child value.Value) value.Value {
 			if types.HasFields(t) && types.ComputedOnly(&t.Fields[i]) {
@@ -35,4 +35,12 @@ func WithPathsOf(prior, config value.Value, t *adapter.Type) value.Value {
 		})
 	}
 	return value.Canonical(move(prior, t))
+}
+
+// fileName returns the name of an asset's file in a path from any machine, or nothing.
+func fileName(path string) string {
+	if at := strings.LastIndex(path, props.AssetPrefix); at >= 0 {
+		return path[at:]
+	}
+	return ""
 }

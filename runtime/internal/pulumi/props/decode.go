@@ -157,11 +157,11 @@ func (d *decoder) child(step path.Step, p *structpb.Value, t *adapter.Type, is a
 	}
 	var v value.Value
 	if d.isElement(p, t, is) {
-		v = value.Value{Kind: types.ValueKind(t), Elems: []value.Value{d.value(p, t.Elem, 0)}}
+		v = value.Value{Kind: types.ValueKind(t), Elems: []value.Value{d.value(p, t.Elem, is&types.OfLeaves)}}
 	} else {
 		v = d.value(p, t, is)
 	}
-	v.Secret = secret
+	v.Secret = v.Secret || secret
 	d.at = d.at[:len(d.at)-1]
 	if d.secretAt > len(d.at) {
 		d.secretAt = 0
@@ -217,20 +217,22 @@ func (d *decoder) value(p *structpb.Value, t *adapter.Type, is adapter.Flags) va
 		return d.asset(p, t, is)
 	case t.Kind == adapter.DynamicKind:
 		return Untyped(p)
+	case t.Kind == adapter.StringKind && is&adapter.JSON != 0 && Untyped(p).Kind.IsCollection():
+		return jsonText(Untyped(p))
 	case types.IsLeaf(t):
 		return d.primitive(p, t)
 	case types.HasFields(t) && p.GetStructValue() != nil:
 		return d.object(p.GetStructValue(), t)
 	case t.Kind == adapter.MapKind && p.GetStructValue() != nil:
 		return keyed(value.Map, p.GetStructValue(), func(key string, p *structpb.Value) value.Value {
-			return d.child(path.Key(key), p, t.Elem, 0)
+			return d.child(path.Key(key), p, t.Elem, is&types.OfLeaves)
 		})
 	case !ShownAsArray(t) || p.GetListValue() == nil:
 		return d.misfit(p, t)
 	}
 	v := value.Value{Kind: types.ValueKind(t), Elems: make([]value.Value, len(p.GetListValue().GetValues()))}
 	for i, item := range p.GetListValue().GetValues() {
-		v.Elems[i] = d.child(path.Index(i), item, t.Elem, 0)
+		v.Elems[i] = d.child(path.Index(i), item, t.Elem, is&types.OfLeaves)
 	}
 	return v
 }

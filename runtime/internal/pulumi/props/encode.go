@@ -159,6 +159,8 @@ func (e *encoder) revealed(v value.Value, t *adapter.Type, is adapter.Flags) *st
 		e.loseValue(LostValue, v, t)
 		e.warn("part of the value looks like one of Pulumi's own markers, so it is saved but not shown")
 		return structpb.NewNullValue()
+	case v.Kind == value.String && is&(adapter.StringAsNumber|adapter.StringAsBool) != 0:
+		return e.spelled(v, is)
 	case v.Kind == value.String:
 		return structpb.NewStringValue(v.Text)
 	case t != nil && types.HasFields(t):
@@ -176,7 +178,7 @@ func (e *encoder) element(v value.Value, i int, t *adapter.Type, is adapter.Flag
 		t = t.Elem
 	}
 	e.at = append(e.at, step)
-	p := e.value(v.Elems[i], t, is&adapter.NumberAsString)
+	p := e.value(v.Elems[i], t, is&types.OfLeaves)
 	e.at = e.at[:len(e.at)-1]
 	return p
 }
@@ -234,4 +236,38 @@ func (e *encoder) number(v value.Value, t *adapter.Type, is adapter.Flags) *stru
 		return structpb.NewNullValue()
 	}
 	return structpb.NewNumberValue(f)
+}
+
+// spelled shows a string as the number or bool that it spells, or as null if it spells none.
+func (e *encoder) spelled(text value.Value, is adapter.Flags) *structpb.Value {
+	shown := Spelled(text, is)
+	isExact := shown.Present() && shown.Text == text.Text
+	if !isExact && e.inputs {
+		return structpb.NewStringValue(text.Text)
+	}
+	if !isExact {
+		e.loseValue(LostValue, text, nil)
+	}
+	switch {
+	case shown.Kind == value.Number:
+		return structpb.NewNumberValue(shown.Float64())
+	case shown.Kind == value.Bool:
+		return structpb.NewBoolValue(shown.Text == "true")
+	case text.Text != "":
+		e.warn("the provider's text is not of this property's type, so it is saved but not shown")
+	}
+	return structpb.NewNullValue()
+}
+
+// Spelled returns the number or bool that Pulumi shows for a string, or null.
+func Spelled(text value.Value, is adapter.Flags) value.Value {
+	if is&adapter.StringAsBool != 0 {
+		b, _ := types.Convert(text, &adapter.BoolType) // It is null if it is no bool.
+		return b
+	}
+	n, ok := types.Convert(text, &adapter.NumberType)
+	if !ok || math.IsInf(n.Float64(), 0) {
+		return value.Value{}
+	}
+	return value.Float(n.Float64())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/pairing"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/assets"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/state"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/urn"
@@ -42,8 +43,10 @@ func (s *Server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (_ *p
 		return nil, err
 	}
 	p, err := s.session.Plan(ctx, r, link.Instance{}, config, nil)
+	err = explainName(err, r, req.GetProperties())
 	if req.GetPreview() {
 		outputs, err := previewed(ctx, r, inputs, p, err)
+		assets.Restore(outputs, r.Encoder, req.GetProperties())
 		return &pulumirpc.CreateResponse{Properties: outputs}, err
 	}
 	if err != nil {
@@ -61,6 +64,7 @@ func (s *Server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (_ *p
 	if failed != nil {
 		return nil, s.partial(failed, id, shrunk(ctx, outputs, r, created, inputs, status))
 	}
+	assets.Restore(outputs, r.Encoder, req.GetProperties())
 	return &pulumirpc.CreateResponse{Id: id, Properties: outputs, RefreshBeforeUpdate: r.RefreshBeforeUpdate}, nil
 }
 
@@ -83,6 +87,7 @@ func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (_ *p
 	if req.GetPreview() {
 		err := s.plan(ctx, c)
 		outputs, err := previewed(ctx, r, c.inputs, c.Plan, err)
+		assets.Restore(outputs, r.Encoder, req.GetNews(), req.GetOlds())
 		return &pulumirpc.UpdateResponse{Properties: outputs}, err
 	}
 	if c.prior.Tainted { // An onError hook retries a failed create as an update.
@@ -106,6 +111,7 @@ func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (_ *p
 	if failed != nil {
 		return nil, s.partial(failed, req.GetId(), outputs)
 	}
+	assets.Restore(outputs, r.Encoder, req.GetNews(), req.GetOlds())
 	return &pulumirpc.UpdateResponse{Properties: outputs, RefreshBeforeUpdate: r.RefreshBeforeUpdate || status.StaleID}, nil
 }
 

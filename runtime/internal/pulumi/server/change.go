@@ -61,6 +61,7 @@ func (s *Server) loadChange(ctx context.Context, req changeRequest) (*change, er
 	if err != nil {
 		return nil, err
 	}
+	inputs = props.WithTextOf(inputs, prior.Value, r.Encoder)
 	c := &change{resource: r, prior: prior, inputs: inputs, ignored: ignored}
 	// A stack of the bridge's must preview empty. Its next update or refresh marks the mirror.
 	c.exposesMirror = !prior.bridged && s.session.ExposesMirror(r, prior.shown, inputs)

@@ -9,14 +9,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
-	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/urn"
-	"github.com/tfadapt/tfadapt/runtime/internal/types"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Check validates inputs. It returns them as the program wrote them, apart from an automatic name, secrecy for what
+// Check validates inputs. It returns them as the program wrote them, apart from an automatic name, an asset's hash, secrecy for what
 // is sensitive, and a hook's changes. Defaults never enter them.
 func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pulumirpc.CheckResponse, err error) {
 	ctx, end := s.begin(ctx, req.GetUrn(), &err)
@@ -55,6 +53,10 @@ func hasOldState(req *pulumirpc.CheckRequest) bool {
 // check validates inputs, and changes them in place.
 func (s *Server) check(ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, checked *structpb.Struct) error {
 	inputs, err := s.decode(ctx, checked, r.Encoder, 0)
+	if err != nil {
+		return err
+	}
+	inputs, err = fillHashes(r, inputs, checked, req.GetOlds())
 	if err != nil {
 		return err
 	}
@@ -98,38 +100,5 @@ func (s *Server) beforeCheck(ctx context.Context, r *adapter.Resource, inputs va
 
 func (s *Server) validate(ctx context.Context, r *adapter.Resource, inputs value.Value) error {
 	_, err := s.session.Validate(ctx, r, inputs)
-	return err
-}
-
-// validateNamed validates inputs, with an automatic name if they need one, which it then writes into checked.
-func (s *Server) validateNamed(
-	ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, inputs value.Value, checked *structpb.Struct,
-) error {
-	if r.AutoName == nil {
-		return s.validate(ctx, r, inputs)
-	}
-	at := types.Index(r.Encoder, r.AutoName.Field)
-	field := &r.Encoder.Fields[at]
-	kept := req.GetOlds().GetFields()[field.Pulumi]
-	// An object that has done without a name keeps doing so: giving it one now would replace it.
-	if !inputs.Elems[at].IsNull() || hasOldState(req) && props.IsNull(kept) && field.Is&adapter.Required == 0 {
-		return s.validate(ctx, r, inputs)
-	}
-
-	var refusal error
-	if props.IsNull(kept) {
-		var name string
-		name, refusal = newName(r.AutoName, req)
-		kept = structpb.NewStringValue(name)
-	}
-	err := s.validate(ctx, r, inputs.With(at, props.Untyped(kept)))
-	switch {
-	case field.Is&adapter.Required == 0 && conflicts(err, r.Encoder, inputs):
-		return s.validate(ctx, r, inputs)
-	case refusal != nil:
-		return diag.Problems{{Path: field.Pulumi, Reason: refusal.Error()}}
-	}
-	checked.Fields[field.Pulumi] = kept
-	checked.Fields[props.DefaultsKey] = props.Array(structpb.NewStringValue(field.Pulumi))
 	return err
 }

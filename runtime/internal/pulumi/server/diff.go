@@ -72,7 +72,7 @@ func (s *Server) diffProgram(ctx context.Context, c *change, req *pulumirpc.Diff
 		return compareInputs(), nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, explainName(err, c.resource, req.GetNews())
 	}
 
 	own, derived := splitDerived(c.changes(), c.resource.Encoder, req)
@@ -83,7 +83,7 @@ func (s *Server) diffProgram(ctx context.Context, c *change, req *pulumirpc.Diff
 	}
 	reply := diffReply(own)
 	spellAsProgram(reply, own, req)
-	reply.DeleteBeforeReplace = deleteFirst(c, req.GetNews())
+	reply.DeleteBeforeReplace = s.deleteFirst(ctx, c, req)
 	switch {
 	case len(own) > 0:
 	case len(derived) > 0:

@@ -101,7 +101,14 @@ func joinedID(r *adapter.Resource, object value.Value) string {
 	if strings.Join(parts, "") == "" {
 		return ""
 	}
-	return strings.Join(parts, "/")
+	if len(r.IDText) == 0 {
+		return strings.Join(parts, "/")
+	}
+	var id strings.Builder
+	for i, part := range append(parts, "") {
+		id.WriteString(r.IDText[i] + part)
+	}
+	return id.String()
 }
 
 // isSensitiveID reports whether the schema calls `id` sensitive, or id is the whole value of a sensitive attribute and

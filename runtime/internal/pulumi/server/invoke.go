@@ -11,6 +11,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/pairing"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/assets"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
@@ -26,9 +27,10 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (_ *p
 	if f.Kind == adapter.Action && !req.GetPreview() && !s.toldOfPreviews.Load() {
 		return nil, errors.New("this Pulumi CLI does not say whether a function is called in a preview, so it cannot run actions; upgrade it")
 	}
-	inputs, args, err := s.arguments(ctx, req.GetArgs(), f.Encoder)
+	var args value.Value
+	inputs, err := s.decode(ctx, req.GetArgs(), f.Encoder, 0)
 	if err == nil {
-		err = s.session.ValidateCall(ctx, f, args)
+		args, err = s.session.PrepareCall(ctx, f, inputs)
 	}
 	reply := &pulumirpc.InvokeResponse{Return: &structpb.Struct{}}
 	reply.Failures, err = s.failures(err)
@@ -44,6 +46,7 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (_ *p
 	}
 	shown := props.Encode(result, lifecycle.ResultType(f))
 	warn(ctx, shown.Warnings)
+	assets.Restore(shown.Properties, lifecycle.ResultType(f), req.GetArgs())
 	return &pulumirpc.InvokeResponse{Return: shown.Properties}, nil
 }
 

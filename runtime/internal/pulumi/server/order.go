@@ -1,9 +1,11 @@
 package server
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
@@ -14,9 +16,9 @@ import (
 
 // deleteFirst gives the order of a replacement. By default it creates first only if the new object surely gets
 // another name, since otherwise the create would collide with the old object or take its place.
-func deleteFirst(c *change, checked *structpb.Struct) bool {
+func (s *Server) deleteFirst(ctx context.Context, c *change, req *pulumirpc.DiffRequest) bool {
 	r := c.resource
-	isAutomatic := automaticName(r, checked) >= 0
+	isAutomatic := automaticName(r, req.GetNews()) >= 0 && s.makesFreshNames(ctx, r, logicalName(req), c.inputs)
 	switch r.Order {
 	case adapter.DeleteFirst:
 		return true

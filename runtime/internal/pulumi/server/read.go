@@ -15,6 +15,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/pairing"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/assets"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/diff"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/state"
@@ -58,14 +59,17 @@ func (s *Server) refresh(ctx context.Context, r *adapter.Resource, req *pulumirp
 	if err != nil || current.Value.IsNull() {
 		return &pulumirpc.ReadResponse{}, err
 	}
+	inputs = props.WithTextOf(inputs, current.Value, t)
 	refreshed := diff.RefreshedInputs(inputs, prior.Value, current.Value, t)
 
 	current.Value = pairing.InOrderOf(current.Value, prior.shown, t)
 	s.deployment.note(req.GetUrn(), func(h *history) { h.justRead = true })
+	outputs := saved(ctx, r, current, inputs, state.Status{Creation: prior.Creation})
+	assets.Restore(outputs, t, req.GetInputs(), req.GetProperties())
 	return &pulumirpc.ReadResponse{
 		Id:                  s.refreshedID(ctx, r, req.GetId(), prior, current, inputs),
 		Inputs:              rewritten(req.GetInputs(), inputs, refreshed, t),
-		Properties:          saved(ctx, r, current, inputs, state.Status{Creation: prior.Creation}),
+		Properties:          outputs,
 		RefreshBeforeUpdate: r.RefreshBeforeUpdate,
 	}, nil
 }

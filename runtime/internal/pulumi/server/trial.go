@@ -91,7 +91,7 @@ func (s *Server) predictChanges(ctx context.Context, c *cascade, req *pulumirpc.
 	if replaces(changes) {
 		inputs := dependent.inputs
 		// Under a stack's own naming rule, the new object may well get the same name.
-		if at := automaticName(r, req.GetOldInputs()); at >= 0 && isRandomName(inputs.At(at).Text, r.AutoName, urn.Name(req.GetUrn())) {
+		if at := automaticName(r, req.GetOldInputs()); at >= 0 && s.isRandomName(r, inputs.At(at).Text, urn.Name(req.GetUrn())) {
 			c.forecast.AddRandomName(inputs.At(at).Text)
 			inputs = inputs.With(at, value.Value{Kind: value.Unknown})
 		}

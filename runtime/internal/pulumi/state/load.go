@@ -161,12 +161,21 @@ func (p patch) apply(tree *value.Value) bool {
 		return false
 	case p.Rest != nil && v.Kind == value.Tuple && len(v.Elems) == 1:
 		v.Elems = append(v.Elems, exact.Elems...)
-	case p.Value != nil && (v.Empty() || v.Kind == value.Number && v.Float64() == exact.Float64()):
+	case p.Value != nil && (v.Empty() || isShownAs(exact, *v)):
 		*v = exact
 	default:
 		return false
 	}
 	return true
+}
+
+// isShownAs reports whether shown is what outputs make of an exact value: a rounded number, or a string in another spelling.
+func isShownAs(exact, shown value.Value) bool {
+	if shown.Kind == value.Number {
+		return shown.Float64() == exact.Float64()
+	}
+	return shown.Kind == value.String && exact.Kind == value.String &&
+		(props.Spelled(exact, adapter.StringAsNumber).Text == shown.Text || props.Spelled(exact, adapter.StringAsBool).Text == shown.Text)
 }
 
 // target finds the value to patch. It adds the last key if that is missing, as a value shown as null is.

@@ -34,6 +34,8 @@ func guess(v value.Value, t *adapter.Type, is adapter.Flags) value.Value {
 		return v.Each(func(_ int, elem value.Value) value.Value { return guess(elem, t.Elem, 0) })
 	case types.HasFields(t) && v.Kind == value.Object:
 		return guessFields(v, t)
+	case t.Kind == adapter.StringKind && v.Primitive():
+		v.Kind = value.String
 	}
 	return plainShape.read(v)
 }

@@ -31,6 +31,7 @@ const (
 	isMap     = "map"
 	isTuple   = "tuple"
 	isNumber  = "number"
+	isString  = "string"
 	isDynamic = "dynamic"
 )
 
@@ -42,6 +43,8 @@ func shapeOf(values []*value.Value, t *adapter.Type, is adapter.Flags) *shape {
 		s.Is = isDynamic
 	case t.Kind == adapter.NumberKind && is&adapter.NumberAsString != 0:
 		s.Is = isNumber
+	case t.Kind == adapter.StringKind && is&(adapter.StringAsNumber|adapter.StringAsBool) != 0:
+		s.Is = isString
 	case types.HasFields(t):
 		s.describeFields(values, t)
 	case t.Elem != nil:
@@ -55,7 +58,7 @@ func shapeOf(values []*value.Value, t *adapter.Type, is adapter.Flags) *shape {
 			}
 		}
 		if len(elems) > 0 {
-			s.Of = shapeOf(elems, t.Elem, is&adapter.NumberAsString)
+			s.Of = shapeOf(elems, t.Elem, is&types.OfLeaves)
 		}
 	}
 	if s.Is == "" && !s.One && s.Of == nil && len(s.Fields)+len(s.Null)+len(s.Empty) == 0 {
@@ -154,6 +157,10 @@ func (s *shape) read(v value.Value) value.Value {
 	case s.One:
 		v = value.Value{Kind: value.Tuple, Elems: []value.Value{s.Of.read(v)}}
 	case s.Is == isDynamic:
+	case s.Is == isString && v.Primitive():
+		text := value.Str(v.Text)
+		text.Secret = v.Secret
+		return text
 	case s.Is == isNumber:
 		if n, err := value.ParseNumber(v.Text); err == nil {
 			return n

@@ -1,0 +1,77 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
+)
+
+// Attach gives the entries their prose. It comes after objects are shared, so that it splits and renames none.
+func (p *Package) Attach(file *docs.File) {
+	p.Config.attach(file.Config)
+	for _, e := range p.Entries {
+		pages := *file.Sections()[e.Kind]
+		e.attach(cmp.Or(pages[e.Name], pages[e.Source]))
+	}
+}
+
+func (e *Entry) attach(page *docs.Page) {
+	if page == nil {
+		return
+	}
+	e.publish(page.Prose)
+	// Of the places that share an object, the shallowest comes last, and so wins.
+	paths := sortedKeys(page.Properties)
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+	for _, path := range slices.Backward(paths) {
+		if f := e.FieldAt(path); f != nil {
+			f.publish(page.Properties[path])
+		}
+	}
+}
+
+func (d *Doc) publish(p docs.Prose) {
+	d.Published = docs.Prose{
+		Description: cmp.Or(p.Description, d.Published.Description),
+		Deprecated:  cmp.Or(p.Deprecated, d.Published.Deprecated),
+		WillReplace: p.WillReplace || d.Published.WillReplace,
+	}
+}
+
+// FieldAt returns the field at a path as the settings spell it, or nil.
+func (e *Entry) FieldAt(path string) (f *Field) {
+	o := e.Object
+	if rest, ok := strings.CutPrefix(path, "list:"); ok {
+		o, path = e.Query, rest
+	} else if rest, ok := strings.CutPrefix(path, "result:"); ok {
+		o, path = e.Result, rest
+	}
+	for name := range strings.SplitSeq(path, ".") {
+		if o == nil {
+			return nil
+		}
+		if f = o.Field(name); f == nil {
+			return nil
+		}
+		o = f.Type.Leaf().Object
+	}
+	return f
+}
+
+// PathOf returns the first path to a field of one of the entry's objects.
+func (e *Entry) PathOf(o *Object, f *Field) string {
+	switch o {
+	case e.Object:
+		return f.Name
+	case e.Query:
+		return "list:" + f.Name
+	case e.Result:
+		return "result:" + f.Name
+	}
+	return o.Path + "." + f.Name
+}
+
+// IsHidden reports whether Pulumi never sees o.
+func (o *Object) IsHidden() bool { return o.hidden }
