@@ -75,7 +75,7 @@ func TestWrongSettings(t *testing.T) {
 		property + "adress.city: {}":               `no such attribute or block; the nearest is "address.city"`,
 		property + "nte: {}":                       ":6: resources.store_order.properties.nte: ",
 		property + "note: {flatten: true}":         "only a list or set",
-		property + "note: {type: integer}":         "only a number",
+		property + "note: {type: string}":          "only a number",
 		property + "note: {typeName: Note}":        "only an object",
 		property + "note: {name: __note}":          "is not a letter and then",
 		property + "note: {name: urn}":             "one of Pulumi's own properties",
@@ -202,7 +202,7 @@ func TestWrongLocks(t *testing.T) {
 	for data, want := range map[string]string{
 		"":                          "tfadapt.lock: the lock cannot be read",
 		"{}":                        "tfadapt.lock: the lock cannot be read",
-		`{"format":2,"future":[]}`:  "upgrade tfadapt",
+		`{"format":3,"future":[]}`:  "upgrade tfadapt",
 		"{\n<<<<<<< HEAD\n=======}": "merge conflict",
 	} {
 		in.Lock.Data = append([]byte{}, data...)

@@ -41,6 +41,11 @@ func (v *GetCommand) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetCommand) TFDataSource() *adapter.Function {
+	return &GetCommandFunction
+}
+
 // GetCommandAdapter calls an open provider with [GetCommand] values.
 type GetCommandAdapter struct {
 	Provider adapter.Provider

@@ -47,6 +47,11 @@ func (v *GetFile) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetFile) TFDataSource() *adapter.Function {
+	return &GetFileFunction
+}
+
 // GetFileAdapter calls an open provider with [GetFile] values.
 type GetFileAdapter struct {
 	Provider adapter.Provider

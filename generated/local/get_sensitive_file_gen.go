@@ -47,6 +47,11 @@ func (v *GetSensitiveFile) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetSensitiveFile) TFDataSource() *adapter.Function {
+	return &GetSensitiveFileFunction
+}
+
 // GetSensitiveFileAdapter calls an open provider with [GetSensitiveFile] values.
 type GetSensitiveFileAdapter struct {
 	Provider adapter.Provider

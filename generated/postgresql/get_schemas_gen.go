@@ -41,6 +41,11 @@ func (v *GetSchemas) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetSchemas) TFDataSource() *adapter.Function {
+	return &GetSchemasFunction
+}
+
 // GetSchemasAdapter calls an open provider with [GetSchemas] values.
 type GetSchemasAdapter struct {
 	Provider adapter.Provider

@@ -41,6 +41,11 @@ func (v *GetSequences) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetSequences) TFDataSource() *adapter.Function {
+	return &GetSequencesFunction
+}
+
 // GetSequencesAdapter calls an open provider with [GetSequences] values.
 type GetSequencesAdapter struct {
 	Provider adapter.Provider

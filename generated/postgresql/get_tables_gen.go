@@ -44,6 +44,11 @@ func (v *GetTables) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetTables) TFDataSource() *adapter.Function {
+	return &GetTablesFunction
+}
+
 // GetTablesAdapter calls an open provider with [GetTables] values.
 type GetTablesAdapter struct {
 	Provider adapter.Provider

@@ -32,6 +32,11 @@ func (v *GetCertificate) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetCertificate) TFDataSource() *adapter.Function {
+	return &GetCertificateFunction
+}
+
 // GetCertificateAdapter calls an open provider with [GetCertificate] values.
 type GetCertificateAdapter struct {
 	Provider adapter.Provider

@@ -41,6 +41,11 @@ func (v *GetPublicKey) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetPublicKey) TFDataSource() *adapter.Function {
+	return &GetPublicKeyFunction
+}
+
 // GetPublicKeyAdapter calls an open provider with [GetPublicKey] values.
 type GetPublicKeyAdapter struct {
 	Provider adapter.Provider

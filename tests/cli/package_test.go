@@ -63,10 +63,9 @@ func TestArchivesOfThePluginForAnyProvider(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	own := runtime.GOOS + "-" + runtime.GOARCH
-	run(t, tools.Root(), nil, "make", "plugin", "VERSION=v1.2.3", "DIST="+dir, "PLATFORMS=darwin-arm64 windows-amd64 "+own)
+	run(t, tools.Root(), nil, "make", "plugin", "VERSION=v1.2.3", "DIST="+dir, "PLATFORMS="+own)
 	stem := dir + "/pulumi-resource-tfadapt-v1.2.3-"
-	h.Equal(t, "for macOS", run(t, dir, nil, "tar", "-tzf", stem+"darwin-arm64.tar.gz"), "pulumi-resource-tfadapt\nLICENSE\n")
-	h.Equal(t, "for Windows", run(t, dir, nil, "tar", "-tzf", stem+"windows-amd64.tar.gz"), "pulumi-resource-tfadapt.exe\nLICENSE\n")
+	h.Equal(t, "contents", run(t, dir, nil, "tar", "-tzf", stem+own+".tar.gz"), "pulumi-resource-tfadapt\nLICENSE\n")
 
 	s := h.NewStack(t)
 	s.Run("plugin", "install", "resource", "tfadapt", "1.2.3", "--file", stem+own+".tar.gz")

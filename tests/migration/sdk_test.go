@@ -18,12 +18,9 @@ import (
 
 // adoptedRandom returns a plugin that has adopted pulumi-random's published schema, which is not in this repository.
 func adoptedRandom(t *testing.T) h.Plugin {
-	text, err := os.ReadFile(filepath.Join(tools.Root(), "..", "shared", "published", "random", "schema.json"))
-	if err != nil {
-		h.Skip(t, err.Error())
-	}
+	text := h.ReadFile(t, h.Shared(t, "published/random/schema.json"))
 	return h.Generate(t, h.Spec{
-		Name: "random", Files: map[string]string{"schema.json": string(text)}, Commands: [][]string{{"adopt", "--schema", "schema.json"}},
+		Name: "random", Files: map[string]string{"schema.json": text}, Commands: [][]string{{"adopt", "--schema", "schema.json"}},
 	})
 }
 
@@ -65,23 +62,8 @@ func TestPublishedGoSDK(t *testing.T) {
 func TestPublishedNodeSDK(t *testing.T) {
 	t.Parallel()
 	plugin := adoptedRandom(t)
-	if _, err := exec.LookPath("npm"); err != nil {
-		h.Skip(t, err.Error())
-	}
-	packages := []string{"@pulumi/random@4.21.6", "@pulumi/pulumi@3.279.0"}
-	dir, err := tools.InCache("npm", strings.ReplaceAll(strings.Join(packages, ""), "/", "-"), func(dir string) error {
-		if _, err := os.Stat(filepath.Join(dir, "node_modules", ".package-lock.json")); err == nil {
-			return nil
-		}
-		h.WriteFile(t, filepath.Join(dir, "package.json"), "{}")
-		_, err := tools.Run(dir, "npm", append([]string{"install", "--ignore-scripts", "--no-audit"}, packages...)...)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
 	program := filepath.Join(tools.Root(), "tests", "migration", "programs", "published.js")
-	checkRandom(t, deploy(t, plugin, []string{"NODE_PATH=" + filepath.Join(dir, "node_modules")}, "node", program))
+	checkRandom(t, deploy(t, plugin, []string{"NODE_PATH=" + h.NodeModules(t, "@pulumi/random@4.21.6")}, "node", program))
 }
 
 func TestGeneratedGoSDK(t *testing.T) {

@@ -173,6 +173,9 @@ func (a *adopter) adopt() (*Output, error) {
 		}
 	}
 	spec, err := pulumischema.Spec(p)
+	if err == nil && a.adoptConfigTypes(spec) {
+		spec, err = pulumischema.Spec(p)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -114,16 +114,39 @@ func (fe *fieldEditor) overlayType(at level, p property) {
 		section, within = "functions", []string{at.token, "inputs", "properties"}
 	}
 	references(p.TypeSpec, func(token string) { fe.wantedTypes = append(fe.wantedTypes, token) })
-	patch, _ := json.Marshal(p.TypeSpec) // It came from JSON.
-	for _, key := range slices.Backward(append(within, p.name)) {
+	fe.overlay(section, append(within, p.name), p.TypeSpec)
+}
+
+// overlay has the overlay put a type at a path of keys, unless the maintainer has.
+func (a *adopter) overlay(section string, keys []string, t schema.TypeSpec) {
+	patch, _ := json.Marshal(t) // It came from JSON.
+	for _, key := range slices.Backward(keys) {
 		patch, _ = json.Marshal(map[string]json.RawMessage{key: patch})
 	}
-	if own := fe.Settings.Overlay[section]; own != nil {
+	if own := a.Settings.Overlay[section]; own != nil {
 		joined, err := jsonpatch.MergeMergePatches(patch, own)
 		if err != nil || jsonpatch.Equal(joined, own) {
 			return // The build reports an overlay that is no object.
 		}
 		patch = joined
 	}
-	put(&fe.Settings.Overlay, section, patch)
+	put(&a.Settings.Overlay, section, patch)
+}
+
+// adoptConfigTypes keeps the names of the types in the SDKs' config module, which the generator takes from the provider's.
+func (a *adopter) adoptConfigTypes(made *schema.PackageSpec) (changed bool) {
+	for _, name := range sortedKeys(a.spec.Config.Variables) {
+		kept, own := a.spec.Config.Variables[name].TypeSpec, made.Config.Variables[name].TypeSpec
+		was, is := a.unwrap(kept), (&published{spec: made}).unwrap(own)
+		_, exists := made.Types[was.token]
+		if was.token == is.token || was.leaf() != "object" || !slices.Equal(was.layers, is.layers) || !exists && !a.isFlat(was.token) {
+			continue
+		}
+		if !exists {
+			a.addTypes([]string{was.token})
+		}
+		a.overlay("config", []string{"variables", name}, kept)
+		changed = true
+	}
+	return changed
 }

@@ -49,6 +49,18 @@ func (b *builder) retire(inDump []*Entry) {
 	}
 }
 
+// IsRetired reports whether a token is that of an adopted entry that is not served, or of one of its types.
+func (p *Package) IsRetired(token string) bool {
+	for _, section := range p.retired {
+		for _, e := range section {
+			if e.Token == token || e.Types[TypeKey(Token(e.Token), Token(token))] != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func tokensOf(locked lock.Entry) []string {
 	tokens := slices.Clone(locked.Aliases)
 	if locked.Token != "" {

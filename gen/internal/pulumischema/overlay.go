@@ -10,6 +10,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
+	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
 
@@ -32,16 +33,17 @@ func addExtraTypes(spec *schema.PackageSpec, s *settings.Settings) error {
 }
 
 // withOverlay patches members one by one, since the whole schema may be many megabytes.
-func withOverlay(spec *schema.PackageSpec, s *settings.Settings) (*schema.PackageSpec, error) {
+func withOverlay(spec *schema.PackageSpec, pkg *model.Package) (*schema.PackageSpec, error) {
+	s := pkg.Settings
 	if len(s.Overlay) == 0 {
 		return spec, nil
 	}
 	const key = "schemaOverlay"
 	rest := maps.Clone(s.Overlay)
 	for section, patch := range map[string]func(json.RawMessage) error{
-		"types":     func(p json.RawMessage) error { return patchMembers(spec.Types, p) },
-		"resources": func(p json.RawMessage) error { return patchMembers(spec.Resources, p) },
-		"functions": func(p json.RawMessage) error { return patchMembers(spec.Functions, p) },
+		"types":     func(p json.RawMessage) error { return patchMembers(spec.Types, p, pkg) },
+		"resources": func(p json.RawMessage) error { return patchMembers(spec.Resources, p, pkg) },
+		"functions": func(p json.RawMessage) error { return patchMembers(spec.Functions, p, pkg) },
 	} {
 		if rest[section] == nil {
 			continue
@@ -67,12 +69,15 @@ func withOverlay(spec *schema.PackageSpec, s *settings.Settings) (*schema.Packag
 	return &head, nil
 }
 
-func patchMembers[T any](members map[string]T, patch json.RawMessage) error {
+func patchMembers[T any](members map[string]T, patch json.RawMessage, p *model.Package) error {
 	var patches map[string]json.RawMessage
 	if err := json.Unmarshal(patch, &patches); err != nil {
 		return err
 	}
 	for _, token := range slices.Sorted(maps.Keys(patches)) {
+		if _, served := members[token]; !served && p.IsRetired(token) {
+			continue
+		}
 		if string(patches[token]) == "null" {
 			delete(members, token)
 			continue

@@ -57,7 +57,7 @@ func Spec(p *model.Package) (*schema.PackageSpec, error) {
 	if err := addExtraTypes(spec, s); err != nil {
 		return nil, err
 	}
-	return withOverlay(spec, s)
+	return withOverlay(spec, p)
 }
 
 func provider(spec *schema.PackageSpec, p *model.Package, members map[string]string) {

@@ -80,7 +80,7 @@ type Member struct {
 	Token        string              `json:"token,omitempty" jsonschema:"The whole token, such as random:index/randomPet:RandomPet."`
 	Module       string              `json:"module,omitempty" jsonschema:"The token's module."`
 	Name         string              `json:"name,omitempty" jsonschema:"The token's last part."`
-	SameAs string   `json:"sameAs,omitempty" jsonschema:"Serve this Terraform name once more, with these settings."`
+	SameAs       string              `json:"sameAs,omitempty" jsonschema:"Serve this Terraform name once more, with these settings."`
 	Aliases      []string            `json:"aliases,omitempty" jsonschema:"Earlier tokens."`
 	LegacyTokens []string            `json:"legacyTokens,omitempty" jsonschema:"Earlier tokens that stay in the SDKs as deprecated copies."`
 	Description  string              `json:"description,omitempty" jsonschema:"Replaces the provider's description."`
@@ -91,7 +91,7 @@ type Member struct {
 // Resource is a managed resource.
 type Resource struct {
 	Member
-	ID     []string `json:"id,omitempty" jsonschema:"The Pulumi ID: a template such as {zone}:{name}, or attributes to join by slashes."`
+	ID []string `json:"id,omitempty" jsonschema:"The Pulumi ID: a template such as {zone}:{name}, or attributes to join by slashes."`
 	Lifecycle
 }
 

@@ -23,6 +23,11 @@ func (v *GetInventory) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetInventory) TFDataSource() *adapter.Function {
+	return &GetInventoryFunction
+}
+
 // GetInventoryAdapter calls an open provider with [GetInventory] values.
 type GetInventoryAdapter struct {
 	Provider adapter.Provider

@@ -26,6 +26,11 @@ func (v *GetNote) Fields(dst []*adapter.Value) []*adapter.Value {
 	)
 }
 
+// TFDataSource returns the table that binds hooks to the data source.
+func (*GetNote) TFDataSource() *adapter.Function {
+	return &GetNoteFunction
+}
+
 // GetNoteAdapter calls an open provider with [GetNote] values.
 type GetNoteAdapter struct {
 	Provider adapter.Provider
