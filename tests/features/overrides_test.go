@@ -46,7 +46,7 @@ var overrides = map[string]string{
 	"`SchemaPostProcessor`":                                 "TestFixtures",
 	"`ExtraResources`, `ExtraFunctions`, `MuxWith`":         "TestFallbackExample",
 	"`Docs`, `DocRules`":                                    "TestDocsSplitNoTypeAndKeepExamplesOutOfGo",
-	"`ForceNew`":                                            "TestReplaceOnChanges",
+	"`ForceNew`":                                            "TestPostgreSQL",
 	"Patches to the upstream provider":                      "TestLinkedExample",
 }
 
