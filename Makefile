@@ -5,6 +5,9 @@ WHICH := go -C tests run ./internal/tools/which
 # The modules with hand-written code. The others only pin tools or hold frozen fixtures.
 MODULES := . examples/linked tests tests/migration/programs tests/peer
 
+# The end-to-end tests of how a generated plugin finds its binary or is named in old stacks, and the slow ones on Kubernetes.
+GENERATED_ONLY := Binary|Beside|LongerName|Attaches|Kubernetes|Released|TestPostgreSQL/(import|released_state)
+
 .PHONY: demo test acceptance generate lint apidiff bench plugin tools
 
 ## demo: generate and build a plugin for the time provider, then deploy, change and destroy a stack with it
@@ -19,7 +22,7 @@ test: tools
 ## acceptance: run the suites that need real providers and servers, and the runtime's tests under the race detector
 acceptance: tools
 	tests/run tests ./...
-	tests/run tests ./e2e -any
+	tests/run tests ./e2e -any -skip '$(GENERATED_ONLY)'
 	tests/run . -race ./runtime/...
 
 ## generate: bring every generated file up to date

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strings"
 )
 
 // pin is a Go program whose version is fixed by a module under tests/tools.
@@ -18,18 +19,21 @@ type pin struct {
 
 var pins = []pin{
 	{"pulumi", "github.com/pulumi/pulumi/pkg/v3", "/cmd/pulumi", true},
-	{"yaml", "github.com/pulumi/pulumi-yaml", "/cmd/pulumi-language-yaml", true},
+	// The language hosts are in one module, so that they share most of a build.
+	{"hosts", "github.com/pulumi/pulumi-yaml", "/cmd/pulumi-language-yaml", true},
+	{"hosts", "github.com/pulumi/pulumi-java", "/pkg/cmd/pulumi-language-java", true},
+	{"hosts", "github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3", "", true},
+	{"dev", "github.com/rhysd/actionlint", "/cmd/actionlint", false},
 	{"time", "github.com/hashicorp/terraform-provider-time", "", false},
 	{"dev", "gotest.tools/gotestsum", "", false},
 	{"dev", "golang.org/x/exp", "/cmd/apidiff", false},
 	{"lint", "github.com/golangci/golangci-lint/v2", "/cmd/golangci-lint", false},
 }
 
-// Pinned returns the path of pulumi, pulumi-language-yaml, terraform-provider-time, gotestsum, apidiff or golangci-lint.
-// Outside CI, the first two come from PATH if they are there.
+// Pinned returns the path of a program in pins. Outside CI, Pulumi's come from PATH if they are there.
 func Pinned(name string) (string, error) {
 	for _, p := range pins {
-		if path.Base(p.module+p.command) != name {
+		if path.Base(strings.TrimSuffix(p.module+p.command, "/v3")) != name {
 			continue
 		}
 		if found, err := exec.LookPath(name); err == nil && p.preferPath && !InCI() {
