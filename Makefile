@@ -5,8 +5,8 @@ WHICH := go -C tests run ./internal/tools/which
 # The modules with hand-written code. The others only pin tools or hold frozen fixtures.
 MODULES := . examples/linked tests tests/migration/programs tests/peer
 
-# The end-to-end tests of how a generated plugin finds its binary or is named in old stacks, and the slow ones on Kubernetes.
-GENERATED_ONLY := Binary|Beside|LongerName|Attaches|Kubernetes|Released|TestPostgreSQL/(import|released_state)
+# The end-to-end tests of how a generated plugin is built, finds its binary or is named in old stacks, and the slow ones on Kubernetes.
+GENERATED_ONLY := Binary|Beside|LongerName|Attaches|Kubernetes|Released|DoNotRace|TestPostgreSQL/released_state
 
 .PHONY: demo test acceptance generate lint apidiff bench plugin tools
 

@@ -86,7 +86,7 @@ func TestWrongSettings(t *testing.T) {
 		property + "title: {omit: true}":           "only an input that is optional or has a default",
 		property + "note: {name: title}":           "resources:\n  store_order:\n    properties:\n      title:\n        name: titleValue\n",
 
-		property + "address: {typeName: A}\n      billing: {typeName: A}": "      billing:\n        typeName: AOther\n",
+		property + "address: {typeName: Ab}\n      billing: {typeName: AB}": "      billing:\n        typeName: ABOther\n",
 	} {
 		in.Settings.Data = []byte(yaml)
 		refused(t, in, want)

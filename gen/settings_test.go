@@ -88,7 +88,6 @@ resources:
 	in.Settings.Data = []byte(strings.Replace(kept, "cloud_zone]", "cloud_zone, cloud_old]", 1) + `      gone: {omit: true}
   cloud_gone: {name: Gone}
   cloud_task:
-    autoName: {field: title}
     properties: {role: {accepts: "cloud:index/gone:Gone"}, "**.gone": {omit: true}}
 modules: {cloud_gone: gone}
 `)
@@ -104,9 +103,13 @@ modules: {cloud_gone: gone}
 		t.Error(report)
 	}
 
-	// These would change IDs, or serve what was not served.
+	// These would change IDs or names, or serve what was not served.
 	in.Prune = true
-	for yaml, want := range map[string]string{"resources: {cloud_task: {id: [gone]}}": `"gone" is not`, "include: [gone]": "nothing that it names"} {
+	for yaml, want := range map[string]string{
+		"resources: {cloud_task: {id: [gone]}}":               `"gone" is not`,
+		"resources: {cloud_task: {autoName: {field: title}}}": `"title" is not`,
+		"include: [gone]": "nothing that it names",
+	} {
 		in.Settings.Data = []byte(cloud + yaml)
 		refused(t, in, want)
 	}

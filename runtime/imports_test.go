@@ -40,7 +40,7 @@ func TestArchitecturePageListsPackagesAboveTheirImports(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := map[string]int{}
-	for i, row := range regexp.MustCompile("(?m)^\\| `((?:gen|runtime|templates|internal)[a-z/]*)` \\|").FindAllSubmatch(page, -1) {
+	for i, row := range regexp.MustCompile("(?m)^\\| `((?:gen|runtime|templates|internal)[a-z/-]*)` \\|").FindAllSubmatch(page, -1) {
 		rows[module+string(row[1])] = i + 1
 	}
 	loaded := load(t, module+"gen/...", module+"templates/...", module+"internal/...", "./...")

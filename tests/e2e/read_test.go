@@ -77,7 +77,7 @@ func TestImportAndGet(t *testing.T) {
 	c.Create(document, Props{"name": "d", "content": Props{"snake_case": List{1, "a"}}})
 
 	s := h.NewStack(t, depot.Release(3))
-	h.Fails(t, s.Try("import", note, "missing", "missing").Err, "missing", "does not exist")
+	h.Fails(t, s.Try("import", s.ImportArgs(note, "missing", "missing")...).Err, "missing", "does not exist")
 	code, imported := s.Import(bucket, "bucket", "b")
 	h.Equal(t, "warnings", imported.Warnings, nil)
 	s.Program(code).Settled()

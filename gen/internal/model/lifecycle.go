@@ -101,12 +101,9 @@ func (b *builder) autoName(e *Entry) {
 	name := cmp.Or(rule.Field, "name")
 	f := e.Object.Field(name)
 	if f == nil || !isPlainString(f) {
-		note := b.misfit
-		if f == nil {
-			note = func(at []string, format string, args ...any) { b.staleAs(e.at("autoName"), at, format, args...) }
-		}
+		// Pruned, the setting would give way to the defaults, which may name another attribute and so replace objects.
 		if byName {
-			note(e.at("autoName", "field"), "%q is not a top-level string input without a default%s",
+			b.misfit(e.at("autoName", "field"), "%q is not a top-level string input without a default%s",
 				name, text.Suggest(name, e.Object.names(isPlainString)))
 		}
 		return

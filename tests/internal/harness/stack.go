@@ -160,8 +160,25 @@ func (s *Stack) Destroy(args ...string) *Result { s.t.Helper(); return s.must("d
 func (s *Stack) Import(token, name, id string, args ...string) (code string, result *Result) {
 	s.t.Helper()
 	out := filepath.Join(s.t.TempDir(), "imported.yaml")
-	result = s.must("import", append([]string{token, name, id, "--protect=false", "--out", out}, args...)...)
+	result = s.must("import", slices.Concat(s.ImportArgs(token, name, id), []string{"--protect=false", "--out", out}, args)...)
 	return ReadFile(s.t, out), result
+}
+
+// ImportArgs returns the arguments that name a resource to `pulumi import`. Only a file can carry a package's parameter.
+func (s *Stack) ImportArgs(token, name, id string) []string {
+	for _, p := range s.plugins {
+		made := p.Parameterization
+		if made == nil || !strings.HasPrefix(token, p.Name+":") {
+			continue
+		}
+		file := filepath.Join(s.t.TempDir(), "import.json")
+		WriteFile(s.t, file, JSON(Props{"resources": List{Props{
+			"type": token, "name": name, "id": id, "version": made.Version,
+			"parameterization": Props{"pluginName": made.Base, "pluginVersion": made.BaseVersion, "value": made.Value},
+		}}}))
+		return []string{"--file", file}
+	}
+	return []string{token, name, id}
 }
 
 // Settled requires an empty preview and an empty refresh.
