@@ -42,7 +42,7 @@ func release(t *testing.T, lock []byte, settings, dump string) (schema.PackageSp
 func specOf(t *testing.T, out *gen.Output) schema.PackageSpec {
 	t.Helper()
 	var spec schema.PackageSpec
-	if err := json.Unmarshal([]byte(contents(out)["schema.json.gz"]), &spec); err != nil {
+	if err := json.Unmarshal([]byte(contents(out)["schema.json"]), &spec); err != nil {
 		t.Fatal(err)
 	}
 	return spec

@@ -25,10 +25,8 @@ func Example() {
 	fmt.Println(out.Report.Changes[0].Kind, out.Report.Changes[0].Token)
 	// Output:
 	// config_gen.go
-	// mapping.json.gz
 	// order_gen.go
 	// package_gen.go
 	// schema.json
-	// schema.json.gz
 	// added shop:index/order:Order
 }

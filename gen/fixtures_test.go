@@ -21,7 +21,6 @@ import (
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
-	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files")
@@ -73,9 +72,6 @@ func contents(out *gen.Output) map[string]string {
 	for _, f := range out.Files {
 		all["files"] += f.Name + "\n"
 		all[f.Name] = string(f.Data)
-		if strings.HasSuffix(f.Name, ".gz") {
-			all[f.Name] = string(must(text.Gunzip(f.Data, 1<<30)))
-		}
 	}
 	return all
 }
@@ -99,7 +95,7 @@ func folded(data []byte, indent string) string {
 func bind(t *testing.T, out *gen.Output) *schema.Package {
 	t.Helper()
 	var spec schema.PackageSpec
-	if err := json.Unmarshal([]byte(contents(out)["schema.json.gz"]), &spec); err != nil {
+	if err := json.Unmarshal([]byte(contents(out)["schema.json"]), &spec); err != nil {
 		t.Fatal(err)
 	}
 	// Only the fixture of that name has an input that takes a resource, which is an opaque type.
@@ -168,6 +164,7 @@ func TestFixtures(t *testing.T) {
 			out := generate(t, in)
 			save(t, in, out, filepath.Join(module, name))
 			archive, all := must(txtar.ParseFile(path)), contents(out)
+			all["mapping.json"] = string(must(gen.Mapping(in)))
 			for i, file := range archive.Files {
 				wanted, ok := strings.CutPrefix(file.Name, "want/")
 				got := all[wanted]

@@ -19,12 +19,9 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/gocode"
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
-	"github.com/tfadapt/tfadapt/gen/internal/mapping"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
-	"github.com/tfadapt/tfadapt/gen/internal/output"
 	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
-	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
 
 // File is a file's name and contents.
@@ -147,34 +144,20 @@ func emit(p *model.Package, in Input) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs := []func() ([]File, error){
-		func() ([]File, error) { return schemaFiles(p, in.Settings.Name) },
-		func() ([]File, error) {
-			data, err := mapping.JSON(p)
-			return []File{{gocode.MappingFile, text.Gzip(data)}}, err
-		},
-	}
-	for _, file := range goFiles {
-		jobs = append(jobs, func() ([]File, error) {
-			data, err := file.Print()
-			return []File{{file.Name, data}}, err
-		})
-	}
+	all := append([]gocode.File{{Name: gocode.SchemaFile, Print: func() ([]byte, error) { return schemaJSON(p, in.Settings.Name) }}}, goFiles...)
 	var (
 		group errgroup.Group
 		mutex sync.Mutex
 		files []File
-		done  int
 	)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, job := range jobs {
+	for _, file := range all {
 		group.Go(func() error {
-			made, err := job()
+			data, err := file.Print()
 			mutex.Lock()
 			defer mutex.Unlock()
-			files = append(files, made...)
-			done++
-			in.Progress("generating", done, len(jobs))
+			files = append(files, File{file.Name, data})
+			in.Progress("generating", len(files), len(all))
 			return err
 		})
 	}
@@ -183,21 +166,21 @@ func emit(p *model.Package, in Input) ([]File, error) {
 	return files, err
 }
 
-// schemaFiles returns the Pulumi schema twice: indented for people and SDK generators, and packed for the plugin.
-func schemaFiles(p *model.Package, settingsFile string) ([]File, error) {
+// schemaJSON returns the Pulumi schema, indented so that changes to it can be read and merged.
+func schemaJSON(p *model.Package, settingsFile string) ([]byte, error) {
 	spec, err := pulumischema.Spec(p)
 	if err != nil {
 		return nil, err
 	}
-	var compact, indented bytes.Buffer
-	encoder := json.NewEncoder(&compact)
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "\t")
 	if err := encoder.Encode(spec); err != nil {
 		return nil, err
 	}
 	if _, err := pulumischema.Bind(spec); err != nil {
 		return nil, fmt.Errorf("%s: %w", settingsFile, err)
 	}
-	err = json.Indent(&indented, compact.Bytes(), "", "\t")
-	return []File{{output.SchemaFile, indented.Bytes()}, {gocode.SchemaFile, text.Gzip(compact.Bytes())}}, err
+	return out.Bytes(), nil
 }

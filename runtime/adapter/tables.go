@@ -13,8 +13,10 @@ type Package struct {
 	// Resources and Functions are sorted by Token.
 	Resources []*Resource
 	Functions []*Function
-	// Schema is the Pulumi package schema and Mapping the reply to GetMapping, both gzipped. They are pointers
-	// because copying an embedded string takes init code.
+	// SchemaJSON is the Pulumi package schema. It is a pointer because copying an embedded string takes init code.
+	SchemaJSON *string
+	// Schema is the same gzipped, for a package without SchemaJSON. Mapping is the reply to GetMapping, gzipped. If it is
+	// nil, the reply is made from the tables.
 	Schema, Mapping *string
 }
 
@@ -56,6 +58,8 @@ type Resource struct {
 	UpdateAfterFailedCreate bool
 	// RefreshBeforeUpdate asks the engine to read the object before it diffs.
 	RefreshBeforeUpdate bool
+	// Copy says that the Terraform name has another token too, which is the main one.
+	Copy bool
 }
 
 // AutoName makes a name for a program that gives none: Prefix, the logical name, Separator, a random suffix and Postfix.
@@ -118,6 +122,9 @@ type Function struct {
 	// Triggers is the Pulumi name of that resource's one property that Encoder lacks: a map of any values. The
 	// action runs again when it changes.
 	Triggers string
+
+	// Copy says that the Terraform name has another token too, which is the main one.
+	Copy bool
 }
 
 // FunctionKind says what a [Function] is to Terraform.

@@ -14,8 +14,12 @@ import (
 
 	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/adopt"
+	"github.com/tfadapt/tfadapt/gen/internal/dump"
+	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
+	"github.com/tfadapt/tfadapt/gen/internal/tables"
 	"github.com/tfadapt/tfadapt/gen/internal/text"
+	"github.com/tfadapt/tfadapt/internal/mapping"
 )
 
 // The schemas are other people's, and so not in this repository.
@@ -87,13 +91,13 @@ func TestRoundTrip(t *testing.T) {
 				Dump:     read("provider-schema.json"),
 			}
 			for _, f := range must(gen.Generate(gen.Input{Settings: read("tfadapt.yaml"), Dump: in.Dump, ImportPath: "example.com/p"})).Files {
-				switch f.Name {
-				case "schema.json":
+				if f.Name == "schema.json" {
 					in.Schema = f
-				case "mapping.json.gz":
-					in.Mapping = f
 				}
 			}
+			provider := must(dump.Read("dump", in.Dump.Data, model.ProviderName(s)))
+			built := must(model.Build(model.Input{Settings: s, Dump: provider}))
+			in.Mapping = gen.File{Name: "mapping.json", Data: must(mapping.JSON(tables.Build(built), s.Version))}
 			out, schema := run(t, in)
 			expectLines(t, "published, and lost", lacks(schema, in.Schema.Data))
 			if _, err := fs.Stat(files, "adopted.yaml"); err == nil {

@@ -14,6 +14,7 @@ import (
 // Format is the version of the file.
 const Format = 1
 
+// maxSize leaves room for the examples of the largest providers.
 const maxSize = 256 << 20
 
 // File has pages by Terraform name.
@@ -71,24 +72,29 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 
 // Read parses a file.
 func Read(file string, data []byte) (*File, error) {
+	return Parse(file, data, Format, func(f *File) int { return f.Format })
+}
+
+// Parse reads a JSON file of prose that must have a format.
+func Parse[F any](file string, data []byte, format int, formatOf func(*F) int) (*F, error) {
 	data, err := text.Decode(file, data, maxSize)
 	if err != nil {
 		return nil, err
 	}
-	var f File
-	err = json.Unmarshal(data, &f)
+	f := new(F)
+	err = json.Unmarshal(data, f)
 	switch {
-	case f.Format > Format:
-		return nil, fmt.Errorf("%s has format %d, and this tfadapt reads format %d; upgrade tfadapt", file, f.Format, Format)
+	case formatOf(f) > format:
+		return nil, fmt.Errorf("%s has format %d, and this tfadapt reads format %d; upgrade tfadapt", file, formatOf(f), format)
 	case bytes.Contains(data, []byte("\n<<<<<<<")):
 		err = errors.New("it holds a merge conflict")
-	case err == nil && f.Format != Format:
+	case err == nil && formatOf(f) != format:
 		err = errors.New("it has no format")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read (%w); restore it from version control, or remove it and make it again", file, err)
 	}
-	return &f, nil
+	return f, nil
 }
 
 // Write returns f as JSON.

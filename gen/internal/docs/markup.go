@@ -29,3 +29,29 @@ func Lead(page string) string {
 	}
 	return strings.TrimSpace(Plain(page))
 }
+
+// Code returns a code span that no text can end early.
+func Code(text string) string {
+	fence := fenceFor(text, "`")
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Fence returns a code block that no text can end early.
+func Fence(language, code string) string {
+	fence := fenceFor(code, "```")
+	return fence + language + "\n" + code + "\n" + fence
+}
+
+var backticks = regexp.MustCompile("`+")
+
+func fenceFor(text, fence string) string {
+	for _, run := range backticks.FindAllString(text, -1) {
+		if len(run) >= len(fence) {
+			fence = run + "`"
+		}
+	}
+	return fence
+}

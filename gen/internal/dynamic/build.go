@@ -9,11 +9,9 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
-	"github.com/tfadapt/tfadapt/gen/internal/mapping"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
@@ -41,24 +39,12 @@ func (j *job) build(ctx context.Context) (built, error) {
 		return built{}, err
 	}
 	made := built{names: namesDigest(p.Lock())}
-	var schemaJSON, mappingJSON []byte
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		schemaJSON, err = j.schema(p, made.names)
-		schemaJSON = text.Gzip(schemaJSON)
-		return err
-	})
-	group.Go(func() (err error) {
-		made.pkg = tables.Build(p)
-		mappingJSON, err = mapping.JSON(p)
-		mappingJSON = text.Gzip(mappingJSON)
-		return err
-	})
-	if err := group.Wait(); err != nil {
+	schemaJSON, err := j.schema(p, made.names)
+	if err != nil {
 		return built{}, err
 	}
-	made.pkg.Schema = new(string(schemaJSON))
-	made.pkg.Mapping = new(string(mappingJSON))
+	made.pkg = tables.Build(p)
+	made.pkg.Schema = new(string(text.Gzip(schemaJSON)))
 	return made, nil
 }
 

@@ -65,7 +65,7 @@ func TestTablesEqualTheCompiledOnes(t *testing.T) {
 		must(t, err)
 		_, m := modelOf(t, value, want.Name, want.Version, dumpFile)
 		bare := *want
-		bare.Schema, bare.Mapping = nil, nil
+		bare.SchemaJSON = nil
 		if !reflect.DeepEqual(throughCache(t, &bare), throughCache(t, tables.Build(m))) {
 			t.Errorf("the tables of %s differ", want.Name)
 		}

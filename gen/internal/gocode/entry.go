@@ -90,6 +90,7 @@ func resource(f *jen.File, e *model.Entry, all *tables.Entry) {
 	}
 	r.flag("UpdateAfterFailedCreate", t.UpdateAfterFailedCreate)
 	r.flag("RefreshBeforeUpdate", t.RefreshBeforeUpdate)
+	r.flag("Copy", t.Copy)
 	table(f, e, r)
 }
 
@@ -153,6 +154,7 @@ func function(f *jen.File, e *model.Entry, all *tables.Entry) {
 	r.text("ResourceToken", t.ResourceToken)
 	r.texts("ResourceAliases", t.ResourceAliases)
 	r.text("Triggers", t.Triggers)
+	r.flag("Copy", t.Copy)
 	table(f, e, r)
 }
 

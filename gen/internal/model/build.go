@@ -228,8 +228,8 @@ func sharedPrefix(names []string) (prefix string) {
 	return prefix
 }
 
-// matches reports whether a pattern covers the entry's name, with or without its kind's qualifier.
-func (e *Entry) matches(pattern string) bool {
+// Matches reports whether a pattern covers the entry's name, with or without its kind's qualifier.
+func (e *Entry) Matches(pattern string) bool {
 	pattern = strings.TrimPrefix(pattern, kinds[e.Kind].qualifier)
 	return fits(pattern, e.Name) || e.Source != e.Name && fits(pattern, e.Source)
 }
@@ -248,10 +248,10 @@ func (b *builder) filter(entries []*Entry) []*Entry {
 		}
 	}
 	for i, pattern := range b.Settings.Include {
-		check(pattern, (*Entry).matches, []string{"include", pattern}, "include", strconv.Itoa(i))
+		check(pattern, (*Entry).Matches, []string{"include", pattern}, "include", strconv.Itoa(i))
 	}
 	for i, pattern := range b.Settings.Exclude {
-		check(pattern, (*Entry).matches, []string{"exclude", pattern}, "exclude", strconv.Itoa(i))
+		check(pattern, (*Entry).Matches, []string{"exclude", pattern}, "exclude", strconv.Itoa(i))
 	}
 	for _, rule := range sortedKeys(b.Settings.Modules) {
 		check(rule, (*Entry).follows, []string{"modules", rule}, "modules", rule)
@@ -262,12 +262,12 @@ func (b *builder) filter(entries []*Entry) []*Entry {
 	}
 	// To prune the last of them would include everything.
 	if include := b.Settings.Include; b.prune && len(include) > 0 &&
-		!slices.ContainsFunc(entries, func(e *Entry) bool { return slices.ContainsFunc(include, e.matches) }) {
+		!slices.ContainsFunc(entries, func(e *Entry) bool { return slices.ContainsFunc(include, e.Matches) }) {
 		b.fail([]string{"include"}, "nothing that it names is left")
 	}
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
-		included := len(b.Settings.Include) == 0 || slices.ContainsFunc(b.Settings.Include, e.matches)
-		return !included || slices.ContainsFunc(b.Settings.Exclude, e.matches)
+		included := len(b.Settings.Include) == 0 || slices.ContainsFunc(b.Settings.Include, e.Matches)
+		return !included || slices.ContainsFunc(b.Settings.Exclude, e.Matches)
 	})
 }
 

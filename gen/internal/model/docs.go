@@ -75,3 +75,20 @@ func (e *Entry) PathOf(o *Object, f *Field) string {
 
 // IsHidden reports whether Pulumi never sees o.
 func (o *Object) IsHidden() bool { return o.hidden }
+
+// Qualified returns the entry's name with its kind, as patterns spell it. The provider's configuration is "provider".
+func (e *Entry) Qualified() string {
+	if e.Kind == Config {
+		return "provider"
+	}
+	return kinds[e.Kind].qualifier + e.Name
+}
+
+// ByQualifiedName returns the entries and the provider's configuration.
+func (p *Package) ByQualifiedName() map[string]*Entry {
+	entries := make(map[string]*Entry, len(p.Entries)+1)
+	for _, e := range p.all() {
+		entries[e.Qualified()] = e
+	}
+	return entries
+}

@@ -73,13 +73,13 @@ func (b *builder) applyPattern(kind Kind, pattern string, given settings.Resourc
 		b.fail(at, "a pattern cannot have a token, a name, aliases or legacyTokens; give those under one name")
 		return
 	}
-	if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.matches(pattern) }) {
+	if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Matches(pattern) }) {
 		b.stale(at, "the pattern matches no %s", kind)
 		return
 	}
 	rules := b.newRules(append(at, "properties"), given.Properties, true)
 	for _, e := range entries {
-		if e.matches(pattern) {
+		if e.Matches(pattern) {
 			e.apply(given, rules)
 		}
 	}

@@ -59,7 +59,7 @@ func (b *builder) checkModule(module string, at []string) {
 
 // follows reports whether a module rule, which is a pattern or the first words of a name, covers the entry.
 func (e *Entry) follows(rule string) bool {
-	return e.matches(rule) || strings.HasPrefix(e.Name+"_", strings.TrimSuffix(rule, "_")+"_")
+	return e.Matches(rule) || strings.HasPrefix(e.Name+"_", strings.TrimSuffix(rule, "_")+"_")
 }
 
 // moduleRules returns the rules of the modules setting, longest first.

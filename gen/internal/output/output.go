@@ -10,11 +10,8 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/text"
 )
 
-// SchemaFile is the Pulumi schema, indented for people and SDK generators.
-const SchemaFile = "schema.json"
-
-// DataFiles are the generated files that carry no header to say so.
-var DataFiles = []string{SchemaFile, gocode.SchemaFile, gocode.MappingFile}
+// DataFiles are the generated files that carry no header to say so. Only earlier releases wrote the gzipped ones.
+var DataFiles = []string{gocode.SchemaFile, "schema.json.gz", "mapping.json.gz"}
 
 // maxUnpacked is more than any embedded file can hold.
 const maxUnpacked = 1 << 30

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
 )
 
 // Summary counts the changes on one line.
@@ -71,15 +73,4 @@ func capitalize(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 var escaper = strings.NewReplacer(`\`, `\\`, "<", `\<`, "`", "\\`", "*", `\*`, "[", `\[`, "@", `\@`, "&", `\&`, "\n", " ", "\r", " ")
 
-// code returns a code span that no text can end early.
-func code(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
+func code(text string) string { return docs.Code(strings.Join(strings.Fields(text), " ")) }

@@ -28,6 +28,8 @@ type Settings struct {
 	Prefix  string            `json:"prefix,omitempty" jsonschema:"The first word of Terraform names, which tokens drop."`
 	Modules map[string]string `json:"modules,omitempty" jsonschema:"Modules by Terraform name prefix, which tokens drop, or by pattern."`
 
+	Docs Docs `json:"docs,omitzero" jsonschema:"Where upstream's docs come from, and changes to them."`
+
 	Numbers Numbers `json:"numbers,omitempty" jsonschema:"The type of each number that the lock does not have yet. Default: number."`
 
 	Defaults    Lifecycle           `json:"defaults,omitzero" jsonschema:"What holds for each resource that does not say otherwise."`
@@ -67,6 +69,25 @@ type Metadata struct {
 	PluginDownloadURL string   `json:"pluginDownloadURL,omitempty"`
 	Publisher         string   `json:"publisher,omitempty"`
 	Namespace         string   `json:"namespace,omitempty"`
+}
+
+// Docs are the settings of the docs command.
+type Docs struct {
+	From     string          `json:"from,omitempty" jsonschema:"Upstream's source: a folder, archive or URL. {version} is the release."`
+	Pages    map[string]Page `json:"pages,omitempty" jsonschema:"Changes to pages, by Terraform name or pattern, or index."`
+	Packages []string        `json:"packages,omitempty" jsonschema:"Folders of other tfadapt repos, whose resources examples may use."`
+}
+
+// Page changes one of upstream's pages before it is read.
+type Page struct {
+	File  string `json:"file,omitempty" jsonschema:"A Markdown file of this repo, in upstream's style, to read in place of the page."`
+	Edits []Edit `json:"edits,omitempty" jsonschema:"Changes to the page's Markdown, in order."`
+}
+
+// Edit replaces text.
+type Edit struct {
+	Find    string `json:"find" jsonschema:"The exact text. Each occurrence is replaced."`
+	Replace string `json:"replace,omitempty" jsonschema:"What takes its place. Default: nothing."`
 }
 
 // Config is the provider's configuration.

@@ -13,7 +13,7 @@ import (
 func encoded(t testing.TB) []byte {
 	p := tls.Package
 	p.Schema = new("schema")
-	p.Mapping = nil
+	p.SchemaJSON = nil
 	data, err := Encode(&p)
 	if err != nil {
 		t.Fatal(err)

@@ -12,7 +12,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
-// Build returns all the tables of a package. It has no Schema and no Mapping yet.
+// Build returns all the tables of a package. It has no schema yet.
 func Build(p *model.Package) *adapter.Package {
 	pkg := Head(p)
 	pkg.Config = OfEntry(p.Config).Encoder(p.Config.Object)
@@ -82,6 +82,7 @@ func OfEntry(e *model.Entry) *Entry {
 		r.Name = e.Source
 		r.Token = string(e.Token)
 		r.Aliases = e.Aliases
+		r.Copy = e.Source != e.Name
 		r.Encoder = t.Encoder(e.Object)
 		r.Identity = t.Encoder(e.Identity)
 		r.List = t.Encoder(e.Query)
@@ -92,6 +93,7 @@ func OfEntry(e *model.Entry) *Entry {
 		f.Name = e.Source
 		f.Token = string(e.Token)
 		f.Aliases = e.Aliases
+		f.Copy = e.Source != e.Name
 		f.Encoder = t.Encoder(e.Object)
 		f.Result = t.Encoder(e.Result)
 		t.Function = &f

@@ -11,6 +11,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/tfadapt/tfadapt/internal/mapping"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
@@ -19,33 +20,39 @@ func (s *Server) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest) (
 	if req.GetVersion() != 0 {
 		return nil, fmt.Errorf("schema format %d is not supported", req.GetVersion())
 	}
-	schema, err := s.embedded(s.pkg.Schema)
+	if s.pkg.SchemaJSON != nil {
+		schema, err := s.versioned(*s.pkg.SchemaJSON)
+		return &pulumirpc.GetSchemaResponse{Schema: schema}, err
+	}
+	schema, err := s.unpacked(s.pkg.Schema)
 	return &pulumirpc.GetSchemaResponse{Schema: schema}, err
 }
 
 // GetMappings names the Terraform provider that `pulumi convert` can map to this package.
 func (s *Server) GetMappings(_ context.Context, req *pulumirpc.GetMappingsRequest) (*pulumirpc.GetMappingsResponse, error) {
-	if !s.maps(req.GetKey()) {
+	if !isTerraform(req.GetKey()) {
 		return &pulumirpc.GetMappingsResponse{}, nil
 	}
 	return &pulumirpc.GetMappingsResponse{Providers: []string{s.pkg.Provider}}, nil
 }
 
-// GetMapping returns the generated mapping from Terraform's names.
+// GetMapping returns the mapping from Terraform's names.
 func (s *Server) GetMapping(_ context.Context, req *pulumirpc.GetMappingRequest) (*pulumirpc.GetMappingResponse, error) {
-	if !s.maps(req.GetKey()) || req.GetProvider() != "" && req.GetProvider() != s.pkg.Provider {
+	if !isTerraform(req.GetKey()) || req.GetProvider() != "" && req.GetProvider() != s.pkg.Provider {
 		return &pulumirpc.GetMappingResponse{}, nil
 	}
-	mapping, err := s.embedded(s.pkg.Mapping)
-	return &pulumirpc.GetMappingResponse{Provider: s.pkg.Provider, Data: []byte(mapping)}, err
+	if s.pkg.Mapping != nil {
+		data, err := s.unpacked(s.pkg.Mapping)
+		return &pulumirpc.GetMappingResponse{Provider: s.pkg.Provider, Data: []byte(data)}, err
+	}
+	data, err := mapping.JSON(s.pkg, s.version)
+	return &pulumirpc.GetMappingResponse{Provider: s.pkg.Provider, Data: data}, err
 }
 
-func (s *Server) maps(key string) bool {
-	return (key == "terraform" || key == "tf") && s.pkg.Mapping != nil
-}
+func isTerraform(key string) bool { return key == "terraform" || key == "tf" }
 
-// embedded unpacks a generated JSON document, and gives it the version that the plugin was built with.
-func (s *Server) embedded(gzipped *string) (string, error) {
+// unpacked is [Server.versioned] for a gzipped document.
+func (s *Server) unpacked(gzipped *string) (string, error) {
 	if gzipped == nil {
 		return "", errors.New("the package has no schema; run `tfadapt generate`")
 	}
@@ -54,19 +61,22 @@ func (s *Server) embedded(gzipped *string) (string, error) {
 	if err == nil {
 		_, err = io.Copy(&text, reader)
 	}
-	if err != nil || s.version == s.pkg.Version {
-		return text.String(), err
+	if err != nil {
+		return "", err
 	}
-	return withVersion(text.String(), s.version)
+	return s.versioned(text.String())
 }
 
-// withVersion sets the top-level version of a JSON document.
-func withVersion(document, version string) (string, error) {
+// versioned gives a generated JSON document the version that the plugin was built with.
+func (s *Server) versioned(document string) (string, error) {
+	if s.version == s.pkg.Version {
+		return document, nil
+	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(document), &members); err != nil {
 		return "", err
 	}
-	members["version"] = value.AppendString(nil, version)
+	members["version"] = value.AppendString(nil, s.version)
 	text, err := json.Marshal(members)
 	return string(text), err
 }

@@ -4,8 +4,10 @@ package mapping
 
 import (
 	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
 
-	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 )
 
@@ -27,8 +29,8 @@ type provider struct {
 }
 
 type member struct {
-	Token  model.Token `json:"tok"`
-	Fields overrides   `json:"fields,omitempty"`
+	Token  string    `json:"tok"`
+	Fields overrides `json:"fields,omitempty"`
 }
 
 type block map[string]*shape
@@ -74,33 +76,33 @@ var typeCodes = map[adapter.Kind]int{
 	adapter.MapKind: 6, adapter.ObjectKind: 6, adapter.TupleKind: 6, adapter.SetKind: 7, adapter.DynamicKind: 8,
 }
 
-// JSON returns the mapping of p.
-func JSON(p *model.Package) ([]byte, error) {
+// JSON returns the mapping of p, at a version of the package.
+func JSON(p *adapter.Package, version string) ([]byte, error) {
 	m := provider{
-		Name: p.Provider, Version: p.Settings.Version, SkipFixups: true,
+		Name: p.Provider, Version: version, ProviderVersion: p.ProviderVersion, SkipFixups: true,
 		Resources: map[string]member{}, DataSources: map[string]member{}, Functions: map[string]member{},
-	}
-	if p.Dump.Extra != nil {
-		m.ProviderVersion = p.Dump.Extra.ProviderVersion
 	}
 	m.Schemas.Resources = map[string]block{}
 	m.Schemas.DataSources = map[string]block{}
 	done := converted{}
-	m.Schemas.Config, m.Config = done.object(p.Config.Object)
-	for _, e := range p.Entries {
-		if e.Source != e.Name {
-			continue // A Terraform name maps to one token.
+	m.Schemas.Config, m.Config = done.object(p.Config, nil)
+	// A Terraform name maps to one token, so copies are left out.
+	for _, r := range p.Resources {
+		if !r.Copy {
+			shapes, fields := done.object(r.Encoder, r.AutoName)
+			m.Schemas.Resources[r.Name] = shapes
+			m.Resources[r.Name] = member{r.Token, fields}
 		}
-		shapes, fields := done.object(e.Object)
-		switch e.Kind {
-		case model.Resource:
-			m.Schemas.Resources[e.Name] = shapes
-			m.Resources[e.Name] = member{e.Token, fields}
-		case model.DataSource:
-			m.Schemas.DataSources[e.Name] = shapes
-			m.DataSources[e.Name] = member{e.Token, fields}
-		case model.Function:
-			m.Functions[e.Name] = member{Token: e.Token}
+	}
+	for _, f := range p.Functions {
+		switch {
+		case f.Copy:
+		case f.Kind == adapter.DataSource:
+			shapes, fields := done.object(f.Encoder, nil)
+			m.Schemas.DataSources[f.Name] = shapes
+			m.DataSources[f.Name] = member{f.Token, fields}
+		case f.Kind == adapter.ProviderFunction:
+			m.Functions[f.Name] = member{Token: f.Token}
 		default: // The format has no place for the other kinds.
 		}
 	}
@@ -108,70 +110,97 @@ func JSON(p *model.Package) ([]byte, error) {
 }
 
 // converted holds each shared object once. The format has no references, so its JSON repeats them.
-type converted map[*model.Object]struct {
+type converted map[*adapter.Type]struct {
 	block
 	overrides
 }
 
-func (c converted) object(o *model.Object) (block, overrides) {
-	done, ok := c[o]
-	if ok {
+func (c converted) object(t *adapter.Type, autoName *adapter.AutoName) (block, overrides) {
+	done, ok := c[t]
+	if ok || t == nil {
 		return done.block, done.overrides
 	}
 	done.block = block{}
 	done.overrides = overrides{}
-	for _, f := range o.Fields {
+	for i := range t.Fields {
+		f := &t.Fields[i]
 		if f.Pulumi == "" {
 			continue
 		}
-		s, v := c.typeOf(f.Type)
-		s.Optional = f.Has(adapter.Optional)
-		s.Required = f.Has(adapter.Required)
-		s.Computed = f.Has(adapter.Computed)
-		s.Sensitive = f.Has(adapter.Sensitive)
-		s.MaxItems = f.Max
-		v.describe(f)
-		if v.Fields != nil || v.Element != nil || v.Name != "" || v.MaxItemsOne != nil || v.Asset != nil || v.Default != nil {
-			done.overrides[f.Name] = v
+		name := f.Name()
+		if t.Kind == adapter.TupleKind {
+			name = "t" + strconv.Itoa(i)
 		}
-		done.block[f.Name] = s
+		s, v := c.typeOf(f.Type)
+		s.Optional = f.Is&adapter.Optional != 0
+		s.Required = f.Is&adapter.Required != 0
+		s.Computed = f.Is&adapter.Computed != 0
+		s.Sensitive = f.Is&adapter.Sensitive != 0
+		s.MaxItems = f.Max
+		v.describe(f, name, autoName != nil && autoName.Field == name)
+		if v.Fields != nil || v.Element != nil || v.Name != "" || v.MaxItemsOne != nil || v.Asset != nil || v.Default != nil {
+			done.overrides[name] = v
+		}
+		done.block[name] = s
 	}
 	if len(done.overrides) == 0 {
 		done.overrides = nil
 	}
-	c[o] = done
+	c[t] = done
 	return done.block, done.overrides
 }
 
-func (v *override) describe(f *model.Field) {
+func (v *override) describe(f *adapter.Field, name string, autoNamed bool) {
+	flat := f.Is&adapter.Flatten != 0
 	// A reader would put the name of a list in the plural, unless it ends in s.
-	if f.Pulumi != model.Camel(f.Name) || f.IsList() && f.Name[len(f.Name)-1] != 's' {
+	if f.Pulumi != camel(name) || isSequence(f.Type) && !flat && !strings.HasSuffix(name, "s") {
 		v.Name = f.Pulumi
 	}
-	if flat := f.Has(adapter.Flatten); flat != (f.Max == 1) {
+	if flat != (f.Max == 1) {
 		v.MaxItemsOne = &flat
 	}
 	switch {
-	case f.Has(adapter.Asset):
+	case f.Is&adapter.Asset != 0:
 		v.Asset = &asset{}
-	case f.Has(adapter.Archive):
+	case f.Is&adapter.Archive != 0:
 		v.Asset = &asset{Kind: 2, Format: 3} // The path of a zip file.
-	case f.AutoNamed:
+	case autoNamed:
 		v.Default = &fallback{AutoNamed: true}
-	case f.Default != nil && !f.Has(adapter.Sensitive):
+	case f.Default != nil && f.Is&adapter.Sensitive == 0:
 		v.Default = &fallback{Env: f.Default.Env, Value: json.RawMessage(f.Default.JSON)}
 	}
 }
 
-func (c converted) typeOf(t *model.Type) (*shape, *override) {
+var snakeCase = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
+
+// camel returns the name that any reader makes of a plain Terraform name. It is empty for other names.
+func camel(name string) string {
+	if !snakeCase.MatchString(name) {
+		return ""
+	}
+	words := strings.Split(name, "_")
+	for i := 1; i < len(words); i++ {
+		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
+	}
+	return strings.Join(words, "")
+}
+
+func isSequence(t *adapter.Type) bool { return t.Kind == adapter.ListKind || t.Kind == adapter.SetKind }
+
+func isObject(t *adapter.Type) bool {
+	return t.Kind == adapter.ObjectKind || t.Kind == adapter.TupleKind
+}
+
+func (c converted) typeOf(t *adapter.Type) (*shape, *override) {
 	s, v := &shape{Type: typeCodes[t.Kind]}, &override{}
 	switch {
-	case t.Object != nil:
+	case isObject(t):
 		s.Element = &element{}
-		s.Element.Block, v.Fields = c.object(t.Object)
+		s.Element.Block, v.Fields = c.object(t, nil)
 	case t.Elem != nil:
 		elem, inner := c.typeOf(t.Elem)
-		if s.Element = (&element{Shape: elem}); t.IsSequence() && t.Elem.Object != nil {
+		s.Element = &element{Shape: elem}
+		if isSequence(t) && isObject(t.Elem) {
 			s.Element = elem.Element
 		}
 		if inner.Fields != nil || inner.Element != nil {
