@@ -21,7 +21,9 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/lock"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
+	"github.com/tfadapt/tfadapt/gen/internal/render"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
+	"github.com/tfadapt/tfadapt/gen/internal/snapshot"
 )
 
 // File is a file's name and contents.
@@ -40,6 +42,8 @@ type Input struct {
 	Imports []File
 	// Docs are the files of prose, of which a later one wins.
 	Docs []File
+	// Snapshot is provider-docs.json, which wins over Docs. It may have no Data.
+	Snapshot File
 	// Prune passes over settings for what the dump does not have, and lists them in the report.
 	Prune bool
 	// ImportPath is the Go import path of the output folder. It is needed only if the package has modules.
@@ -72,6 +76,10 @@ func Generate(in Input) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	staleExamples, err := in.attachSnapshot(p)
+	if err != nil {
+		return nil, err
+	}
 	in.Progress("reading", 1, 1)
 	files, err := emit(p, in)
 	if err != nil {
@@ -82,27 +90,21 @@ func Generate(in Input) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Output{Files: files, Lock: data, Report: newReport(base.Lock, published, p)}, nil
+	r := newReport(base.Lock, published, p, nil)
+	r.StaleExamples = staleExamples
+	return &Output{Files: files, Lock: data, Report: r}, nil
 }
 
-// Diff reports what changes for users when the dump old gives way to in.Dump. It passes over settings that fit only
-// one of the two.
-func Diff(old File, in Input) (*Report, error) {
-	base, err := in.read()
-	if err != nil {
-		return nil, err
+// attachSnapshot gives p upstream's docs, and returns how many examples no longer fit its names.
+func (in Input) attachSnapshot(p *model.Package) (staleExamples int, err error) {
+	if in.Snapshot.Data == nil {
+		return 0, nil
 	}
-	base.Lenient = true
-	before, err := build(base, old)
+	file, err := snapshot.Read(in.Snapshot.Name, in.Snapshot.Data)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	base.Lock = before.Lock()
-	after, err := build(base, in.Dump)
-	if err != nil {
-		return nil, err
-	}
-	return newReport(base.Lock, after.Lock(), after), nil
+	return render.Attach(p, file), nil
 }
 
 func (in Input) read() (base model.Input, err error) {

@@ -17,12 +17,15 @@ type Report struct {
 	Unserved []string `json:"unserved,omitempty"`
 	// Pruned has the path of keys to each setting that [Input.Prune] has passed over.
 	Pruned [][]string `json:"pruned,omitempty"`
+	// StaleExamples counts the examples in [Input.Snapshot] that are left out, because a name in them has changed.
+	StaleExamples int `json:"staleExamples,omitempty"`
 }
 
 // Change is one change, under Pulumi names.
 type Change struct {
-	// Kind is one of "removed", "renamed", "retyped", "newly required" and "reshaped", which are Breaking, or of
-	// "newly secret", "no longer secret", "auto-naming changed", "deprecated", "schema version raised", "new number" and "added".
+	// Kind is one of "removed", "renamed", "retyped", "newly required", "reshaped" and "default changed", which are
+	// Breaking, or of "newly secret", "no longer secret", "auto-naming changed", "lifecycle changed", "deprecated",
+	// "schema version raised", "new number", "added" and "docs changed".
 	Kind     string `json:"kind"`
 	Breaking bool   `json:"breaking"`
 	// Token is the resource's, the function's or the provider's.
@@ -33,11 +36,11 @@ type Change struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-func newReport(before, after *lock.Lock, p *model.Package) *Report {
+func newReport(before, after *lock.Lock, p *model.Package, others []report.Change) *Report {
 	r := &Report{Changes: []Change{}, Unserved: p.Unserved, Pruned: p.Stale}
 	// The first release has no users to break.
 	before = cmp.Or(before, &lock.Lock{Config: after.Config})
-	for _, change := range report.Compare(before, after, "pulumi:providers:"+p.Settings.Name, newNumbers(p)) {
+	for _, change := range report.Compare(before, after, "pulumi:providers:"+p.Settings.Name, append(others, newNumbers(p)...)) {
 		r.Changes = append(r.Changes, Change(change))
 	}
 	return r

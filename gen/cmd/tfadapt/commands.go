@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfadapt/tfadapt/gen"
 	"github.com/tfadapt/tfadapt/gen/internal/probe"
 	"github.com/tfadapt/tfadapt/gen/internal/release"
 	"github.com/tfadapt/tfadapt/gen/internal/repo"
@@ -100,12 +101,13 @@ func dumpCommand() *cobra.Command {
 		return r.DumpAndGenerate(cmd.Context(), o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 	})
 	cmd := &cobra.Command{
-		Use:   "dump --binary PATH",
+		Use:   "dump (--binary PATH | --linked PACKAGE.FUNC)",
 		Short: "Rewrite provider-schema.json from a provider's binary",
 		Long: "Rewrite provider-schema.json from a provider's binary. No Terraform CLI is needed.\n" +
 			"With --generate this is a whole upgrade: it also regenerates, and prints the change report.",
 		Example: `  tfadapt dump --binary ./terraform-provider-random_v3.9.0
-  tfadapt dump --binary ./terraform-provider-random_v3.9.0 --generate > report.md`,
+  tfadapt dump --binary ./terraform-provider-random_v3.9.0 --generate > report.md
+  tfadapt dump --linked ./shim.NewServer --generate`,
 		Args: cobra.NoArgs,
 		RunE: exclusive(work(func(cmd *cobra.Command, args []string) error {
 			if prune && !generate {
@@ -121,7 +123,9 @@ func dumpCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` instead, gzipped if that ends in .gz")
 	cmd.Flags().BoolVar(&generate, "generate", false, "also regenerate, and print the change report")
 	cmd.Flags().BoolVar(&prune, "prune", false, pruneUsage)
-	require(cmd, "binary")
+	cmd.Flags().StringVar(&o.Linked, "linked", "", "dump the provider that the Go function `PACKAGE.FUNC` returns, in place of --binary")
+	cmd.MarkFlagsOneRequired("binary", "linked")
+	cmd.MarkFlagsMutuallyExclusive("binary", "linked")
 	cmd.MarkFlagsMutuallyExclusive("output", "generate")
 	return cmd
 }
@@ -184,15 +188,29 @@ func checkCommand() *cobra.Command {
 
 func diffCommand() *cobra.Command {
 	var asJSON, failOnBreaking bool
+	var base string
+	compare := func(cmd *cobra.Command, r *repo.Repo, args []string) (*gen.Report, error) {
+		if base != "" {
+			return r.DiffBase(cmd.Context(), base)
+		}
+		return r.Diff(args[0], args[1])
+	}
 	cmd := &cobra.Command{
-		Use:   "diff OLD NEW",
-		Short: "Report what changes for users between two dumps",
-		Long:  "Report in Markdown what changes for users between two dumps, under this repo's settings. Breaking changes come first.",
-		Example: `  git show main:provider-schema.json > old.json
-  tfadapt diff old.json provider-schema.json --fail-on-breaking`,
-		Args: cobra.ExactArgs(2),
+		Use:   "diff (--base GITREF | OLD NEW)",
+		Short: "Report what changes for users since a commit, or between two dumps",
+		Long: "Report in Markdown what changes for users. Breaking changes come first.\n" +
+			"--base compares the files as they are with a commit: the dump, the settings and the docs.\n" +
+			"OLD and NEW are two dumps, compared under this repo's settings.",
+		Example: `  tfadapt diff --base main --fail-on-breaking
+  tfadapt diff old.json provider-schema.json`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("base") {
+				return cobra.ExactArgs(0)(cmd, args)
+			}
+			return cobra.ExactArgs(2)(cmd, args)
+		},
 		RunE: inRepo(func(cmd *cobra.Command, r *repo.Repo, args []string) error {
-			report, err := r.Diff(args[0], args[1])
+			report, err := compare(cmd, r, args)
 			if err != nil {
 				return err
 			}
@@ -209,6 +227,7 @@ func diffCommand() *cobra.Command {
 			return err
 		}),
 	}
+	cmd.Flags().StringVar(&base, "base", "", "compare with the commit `GITREF`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&failOnBreaking, "fail-on-breaking", false, "exit with 1 if a change can break a program")
 	return cmd
@@ -237,9 +256,9 @@ func packageCommand() *cobra.Command {
 	cmd.Flags().StringVar(&o.Fallback, "fallback", "", "also carry the fallback plugin at `PATH`")
 	cmd.Flags().StringArrayVar(&o.Include, "include", nil, "also carry `FILE`, such as a licence (repeatable)")
 	cmd.Flags().StringVarP(&o.Dir, "output", "o", "dist", "the `FOLDER` for the archive")
-	cmd.Flags().BoolVar(&o.All, "all", false, "build for each platform in provider.lock")
+	cmd.Flags().BoolVar(&o.All, "all", false, "build for each platform in provider.lock, or with --linked for Pulumi's six, and write checksums")
 	cmd.MarkFlagsMutuallyExclusive("binary", "linked")
-	for _, flag := range []string{"os", "arch", "binary", "linked", "fallback"} {
+	for _, flag := range []string{"os", "arch", "binary", "fallback"} {
 		cmd.MarkFlagsMutuallyExclusive("all", flag)
 	}
 	return cmd

@@ -3,6 +3,7 @@ package docs
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -54,4 +55,32 @@ func fenceFor(text, fence string) string {
 		}
 	}
 	return fence
+}
+
+// noDirectives breaks up what Pulumi's docs and Go's comments would act on.
+var noDirectives = strings.NewReplacer("{{%", "{{ %", "{{<", "{{ <", "+build", "+ build")
+
+// Inert returns text that no tool takes for an instruction. It drops control characters, which compilers refuse even in comments.
+func Inert(text string) string {
+	return noDirectives.Replace(strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
+			return r
+		}
+		return -1
+	}, text))
+}
+
+// SpanLanguages are the languages of a span, as it names them.
+var SpanLanguages = [...]string{"nodejs", "dotnet", "go", "python", "yaml", "java"}
+
+// ForLanguage returns prose with the names of one of [SpanLanguages].
+func ForLanguage(prose, language string) string {
+	return span.ReplaceAllStringFunc(prose, func(whole string) string {
+		_, rest, found := strings.Cut(whole, "pulumi-lang-"+language+`="`)
+		if !found {
+			return Plain(whole)
+		}
+		name, _, _ := strings.Cut(rest, `"`)
+		return name
+	})
 }

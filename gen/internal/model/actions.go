@@ -62,7 +62,7 @@ func (b *builder) nameActionResources() {
 func actionResourceName(function string) string {
 	rest, found := strings.CutPrefix(function, kinds[Action].verb)
 	if !found || rest == "" || rest[0] < 'A' || rest[0] > 'Z' {
-		rest = upperFirst(function)
+		rest = UpperFirst(function)
 	}
 	return rest + "Action"
 }

@@ -92,3 +92,29 @@ func (p *Package) ByQualifiedName() map[string]*Entry {
 	}
 	return entries
 }
+
+// PropertyNames returns the Pulumi name of each Terraform name anywhere in the entry. The shallowest wins.
+func (e *Entry) PropertyNames() map[string]string {
+	names := map[string]string{}
+	for _, o := range append(e.Roots(), e.Nested...) {
+		for _, f := range o.Fields {
+			if names[f.Name] == "" && f.IsProperty() {
+				names[f.Name] = f.Pulumi
+			}
+		}
+	}
+	return names
+}
+
+// PulumiPath returns a path as the settings spell it, with Pulumi's names.
+func (e *Entry) PulumiPath(path string) string {
+	var names []string
+	steps := strings.Split(path, ".")
+	for i, step := range steps {
+		if f := e.FieldAt(strings.Join(steps[:i+1], ".")); f != nil && f.Pulumi != "" {
+			step = strings.TrimSuffix(step, f.Name) + f.Pulumi
+		}
+		names = append(names, step)
+	}
+	return strings.Join(names, ".")
+}

@@ -31,7 +31,7 @@ func goField(name string) string {
 		if slices.Contains(initialisms, word) {
 			word = strings.ToUpper(word)
 		}
-		out.WriteString(upperFirst(word))
+		out.WriteString(UpperFirst(word))
 	}
 	return out.String()
 }

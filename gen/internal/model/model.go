@@ -25,6 +25,9 @@ type Package struct {
 	// Unserved names what the dump holds and the package does not.
 	Unserved []string
 
+	// Attribution credits the source of the docs, if they are upstream's.
+	Attribution string
+
 	// Stale are the paths of settings for what the dump does not have. Only a lenient build has any.
 	Stale [][]string
 

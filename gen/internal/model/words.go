@@ -24,12 +24,13 @@ func words(name string) []string {
 	case len(parts) == 0:
 		return []string{"x"}
 	case parts[0][0] <= '9':
-		parts[0] = digitWords[parts[0][0]-'0'] + upperFirst(parts[0][1:])
+		parts[0] = digitWords[parts[0][0]-'0'] + UpperFirst(parts[0][1:])
 	}
 	return parts
 }
 
-func upperFirst(s string) string { return strings.ToUpper(s[:min(len(s), 1)]) + s[min(len(s), 1):] }
+// UpperFirst returns s with its first letter in upper case.
+func UpperFirst(s string) string { return strings.ToUpper(s[:min(len(s), 1)]) + s[min(len(s), 1):] }
 
 // LowerFirst puts the first letter of an ASCII name in lower case.
 func LowerFirst(s string) string { return strings.ToLower(s[:min(len(s), 1)]) + s[min(len(s), 1):] }
@@ -37,7 +38,7 @@ func LowerFirst(s string) string { return strings.ToLower(s[:min(len(s), 1)]) + 
 func pascal(name string) string {
 	var out strings.Builder
 	for _, word := range words(name) {
-		out.WriteString(upperFirst(word))
+		out.WriteString(UpperFirst(word))
 	}
 	return out.String()
 }

@@ -17,6 +17,8 @@ import (
 // Options say how a dump is taken.
 type Options struct {
 	Binary string
+	// Linked stands in for Binary. It names a Go function that returns the provider's server: PACKAGE.FUNC.
+	Linked string
 	// Version is the provider's release, if the binary's name does not state it.
 	Version        string
 	NoDescriptions bool
@@ -30,6 +32,9 @@ var basicEnv = []string{"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "SYSTEMROOT
 
 // Dump runs the binary and returns its schemas. Source is its address if the binary's path shows that, or else name.
 func Dump(ctx context.Context, o Options, name string) (*dump.Provider, error) {
+	if o.Linked != "" {
+		return dumpLinked(ctx, o, name)
+	}
 	env := []string{}
 	for _, key := range slices.Concat(basicEnv, o.KeepEnv) {
 		if value, ok := os.LookupEnv(key); ok {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"unicode"
 
+	"github.com/tfadapt/tfadapt/gen/internal/docs"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 )
 
@@ -33,15 +33,7 @@ func memberNames(p *model.Package) map[string]string {
 }
 
 func newProse(e *model.Entry, members map[string]string) prose {
-	properties := map[string]string{}
-	for _, o := range append(e.Roots(), e.Nested...) {
-		for _, f := range o.Fields {
-			if properties[f.Name] == "" && f.IsProperty() {
-				properties[f.Name] = f.Pulumi
-			}
-		}
-	}
-	return prose{members: members, properties: properties, done: map[passage]string{}}
+	return prose{members: members, properties: e.PropertyNames(), done: map[passage]string{}}
 }
 
 // mention matches a word in backticks or with an underscore. It also matches code blocks, links and quoted values,
@@ -71,7 +63,7 @@ func (p prose) rewrite(text string, in *model.Object) string {
 	if done, ok := p.done[passage{text, in}]; ok || text == "" {
 		return done
 	}
-	done := noDirectives.Replace(strings.Map(printable, text))
+	done := docs.Inert(text)
 	if strings.ContainsAny(done, "`_") {
 		done = mention.ReplaceAllStringFunc(done, func(match string) string {
 			word := strings.Trim(match, "`")
@@ -86,15 +78,4 @@ func (p prose) rewrite(text string, in *model.Object) string {
 	}
 	p.done[passage{text, in}] = done
 	return done
-}
-
-// noDirectives breaks up what Pulumi's docs and Go's comments would act on.
-var noDirectives = strings.NewReplacer("{{%", "{{ %", "+build", "+ build")
-
-// printable drops control characters, which compilers refuse even in comments.
-func printable(r rune) rune {
-	if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-		return r
-	}
-	return -1
 }

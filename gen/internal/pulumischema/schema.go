@@ -20,7 +20,8 @@ func Spec(p *model.Package) (*schema.PackageSpec, error) {
 	s, m := p.Settings, p.Settings.Package
 	spec := &schema.PackageSpec{
 		Name: s.Name, Version: s.Version, DisplayName: m.DisplayName, Keywords: m.Keywords, Homepage: m.Homepage, License: m.License,
-		Attribution: m.Attribution, Repository: m.Repository, LogoURL: m.LogoURL, PluginDownloadURL: m.PluginDownloadURL,
+		Attribution: strings.TrimSpace(m.Attribution + " " + p.Attribution),
+		Repository:  m.Repository, LogoURL: m.LogoURL, PluginDownloadURL: m.PluginDownloadURL,
 		Publisher: m.Publisher, Namespace: m.Namespace,
 		Description: cmp.Or(m.Description, fmt.Sprintf("A Pulumi package for the Terraform provider %s.", p.Provider)),
 		Meta:        &schema.MetadataSpec{ModuleFormat: "(.*)(?:/[^/]*)"},

@@ -4,6 +4,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -58,14 +59,32 @@ func Package(ctx context.Context, r *repo.Repo, o Options, paths, status io.Writ
 	if err != nil {
 		return err
 	}
+	var archives []string
 	for _, t := range targets {
 		path, err := t.build(ctx, r)
 		if err != nil {
 			return err
 		}
 		fmt.Fprintln(paths, path)
+		archives = append(archives, path)
 	}
-	return nil
+	if !o.All {
+		return nil
+	}
+	return writeChecksums(ctx, filepath.Join(o.Dir, fmt.Sprintf("pulumi-resource-%s-v%s-checksums.txt", r.Name, o.Version)), archives)
+}
+
+// writeChecksums writes the file that `sha256sum --check` reads.
+func writeChecksums(ctx context.Context, path string, archives []string) error {
+	var list []byte
+	for _, archive := range archives {
+		data, err := os.ReadFile(archive)
+		if err != nil {
+			return err
+		}
+		list = fmt.Appendf(list, "%x  %s\n", sha256.Sum256(data), filepath.Base(archive))
+	}
+	return files.Apply(ctx, []files.Edit{{Path: path, New: list}})
 }
 
 // build returns the path of the archive.

@@ -29,6 +29,16 @@ func (o Options) targets(ctx context.Context, r *repo.Repo, status io.Writer) (t
 	if !o.All {
 		o.Binary = cmp.Or(o.Binary, os.Getenv(variable))
 	}
+	if o.Linked && o.All {
+		for _, system := range []string{"darwin", "linux", "windows"} {
+			for _, arch := range []string{"amd64", "arm64"} {
+				t := target{Options: o}
+				t.OS, t.Arch = system, arch
+				targets = append(targets, t)
+			}
+		}
+		return targets, nil
+	}
 	if o.Linked || o.Binary != "" {
 		return []target{{Options: o}}, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tfadapt/tfadapt/gen/internal/dump"
 	"github.com/tfadapt/tfadapt/gen/internal/files"
 	"github.com/tfadapt/tfadapt/gen/internal/output"
+	"github.com/tfadapt/tfadapt/gen/internal/report"
 )
 
 // Plan is what would bring the repo up to date.
@@ -117,8 +118,16 @@ func (p *Plan) Apply(ctx context.Context, w io.Writer) error {
 		}
 	}
 	fmt.Fprintf(w, "%s (files: %d written, %d removed)\n", strings.TrimSuffix(p.Report.Summary(), "."), len(changes)-removed, removed)
+	for _, change := range p.Report.Changes {
+		if change.Breaking {
+			fmt.Fprintf(w, "breaking: %s\n", report.Change(change))
+		}
+	}
 	for _, what := range p.Report.Unserved {
 		fmt.Fprintf(w, "not served: %s\n", what)
+	}
+	if count := p.Report.StaleExamples; count > 0 {
+		fmt.Fprintf(w, "examples left out, since names in them have changed: %d; run `tfadapt docs`, and generate again\n", count)
 	}
 	return nil
 }

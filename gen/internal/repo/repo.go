@@ -33,6 +33,8 @@ const (
 	ReleaseFile = "provider.lock"
 	// AdoptedDocsFile has the prose of an adopted package.
 	AdoptedDocsFile = "adopted-docs.json"
+	// SnapshotFile has upstream's docs.
+	SnapshotFile = "provider-docs.json"
 )
 
 // ErrNoRepo says that the current folder has no settings.
@@ -48,12 +50,30 @@ type Repo struct {
 	Input gen.Input
 
 	// given is the provider's name or address in the settings.
-	given string
+	given    string
+	settings *settings.Settings
 }
 
-// Open reads the settings and the lock.
+// Open reads the settings, the lock and the docs.
 func Open() (*Repo, error) {
-	file, err := ReadFile(SettingsFile)
+	r, err := open(ReadFile)
+	if err != nil {
+		return nil, err
+	}
+	if name := r.outputOverDump(); name != "" {
+		return nil, r.settings.Errorf([]string{"dump"}, "%s is also where the generated %s goes, which would overwrite it; "+
+			"rename the dump, or change `output`", r.Dump, name)
+	}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		r.Input.Progress = progress(os.Stderr)
+	}
+	r.Input.ImportPath, err = importPath(filepath.FromSlash(r.Output))
+	return r, err
+}
+
+// open reads a repo through a function that returns [fs.ErrNotExist] for a file that is not there.
+func open(read func(name string) (gen.File, error)) (*Repo, error) {
+	file, err := read(SettingsFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNoRepo
 	} else if err != nil {
@@ -61,7 +81,7 @@ func Open() (*Repo, error) {
 	}
 	var imports []gen.File
 	s, err := settings.ReadAll(file.Name, file.Data, func(name string) ([]byte, error) {
-		imported, err := ReadFile(name)
+		imported, err := read(name)
 		imports = append(imports, imported)
 		return imported.Data, err
 	})
@@ -70,30 +90,19 @@ func Open() (*Repo, error) {
 	}
 	r := &Repo{
 		Name: s.Name, Version: s.Version, Provider: model.ProviderName(s), Dump: s.Dump, Output: s.Output,
-		Input: gen.Input{Settings: file, Imports: imports, Lock: gen.File{Name: LockFile}},
-		given: cmp.Or(s.Provider, s.Name),
+		Input: gen.Input{Settings: file, Imports: imports},
+		given: cmp.Or(s.Provider, s.Name), settings: s,
 	}
-	if name := r.outputOverDump(); name != "" {
-		return nil, s.Errorf([]string{"dump"}, "%s is also where the generated %s goes, which would overwrite it; "+
-			"rename the dump, or change `output`", r.Dump, name)
-	}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		r.Input.Progress = progress(os.Stderr)
-	}
-	if r.Input.Lock.Data, err = files.ReadIfAny(LockFile, dump.MaxSize); err != nil {
-		return nil, err
-	}
-	for _, name := range []string{AdoptedDocsFile} {
-		data, err := files.ReadIfAny(name, dump.MaxSize)
-		if err != nil {
+	var adopted gen.File
+	for name, into := range map[string]*gen.File{LockFile: &r.Input.Lock, AdoptedDocsFile: &adopted, SnapshotFile: &r.Input.Snapshot} {
+		if *into, err = read(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		if data != nil {
-			r.Input.Docs = append(r.Input.Docs, gen.File{Name: name, Data: data})
-		}
 	}
-	r.Input.ImportPath, err = importPath(filepath.FromSlash(r.Output))
-	return r, err
+	if adopted.Data != nil {
+		r.Input.Docs = []gen.File{adopted}
+	}
+	return r, nil
 }
 
 // outputOverDump returns the name of the generated file that is the dump's file too, if any.

@@ -25,12 +25,15 @@ const (
 	VersionRaised = "schema version raised"
 	NewNumber     = "new number"
 	Added         = "added"
+	NewDefault    = "default changed"
+	Lifecycle     = "lifecycle changed"
+	Docs          = "docs changed"
 )
 
 // order is that of a report. Those before NewlySecret break programs.
 var order = []string{
-	Removed, Renamed, Retyped, NewlyRequired, Reshaped,
-	NewlySecret, NotSecret, AutoNaming, Deprecated, VersionRaised, NewNumber, Added,
+	Removed, Renamed, Retyped, NewlyRequired, Reshaped, NewDefault,
+	NewlySecret, NotSecret, AutoNaming, Lifecycle, Deprecated, VersionRaised, NewNumber, Added, Docs,
 }
 
 // Change is one line of a report.
@@ -75,7 +78,7 @@ func Compare(before, after *lock.Lock, providerToken string, given []Change) []C
 		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind),
 			cmp.Compare(a.Token, b.Token), cmp.Compare(a.Property, b.Property), cmp.Compare(a.Detail, b.Detail))
 	})
-	return c.changes
+	return slices.Compact(c.changes)
 }
 
 type comparison struct {

@@ -74,3 +74,12 @@ func capitalize(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 var escaper = strings.NewReplacer(`\`, `\\`, "<", `\<`, "`", "\\`", "*", `\*`, "[", `\[`, "@", `\@`, "&", `\&`, "\n", " ", "\r", " ")
 
 func code(text string) string { return docs.Code(strings.Join(strings.Fields(text), " ")) }
+
+// String returns the change on one line.
+func (c Change) String() string {
+	line := strings.TrimSpace(c.Token+" "+c.Property) + ": " + c.Kind
+	if c.Detail != "" {
+		line += " (" + c.Detail + ")"
+	}
+	return line
+}

@@ -43,11 +43,16 @@ type Options struct {
 	Runtime string
 }
 
-// optional are the files that a repo may have already, and that are then left as they are.
-var optional = []string{"README.md", ".gitattributes", ".gitignore", ".github/workflows/check.yml"}
+// isOptional reports whether a repo may have a file already, which is then left as it is.
+func isOptional(name string) bool {
+	return slices.Contains([]string{"README.md", ".gitattributes", ".gitignore"}, name) || isWorkflow(name)
+}
 
 // fields are what the templates show.
-type fields struct{ Name, Provider, Address, Module, Dump, Variable string }
+type fields struct {
+	Name, Provider, Address, Module, Dump, Variable string
+	Linked                                          bool
+}
 
 // Init writes the repo, whole or not at all. It never overwrites a file.
 func Init(ctx context.Context, o Options, status, progress io.Writer) error {
@@ -150,7 +155,7 @@ func write(ctx context.Context, dir string, contents map[string][]byte, status i
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		if _, err := os.Lstat(path); err != nil {
 			changes = append(changes, files.Edit{Path: path, New: contents[name]})
-		} else if slices.Contains(optional, name) || strings.HasPrefix(name, repo.DumpFile) && holds(path, contents[name]) {
+		} else if isOptional(name) || strings.HasPrefix(name, repo.DumpFile) && holds(path, contents[name]) {
 			kept = append(kept, name)
 		} else {
 			taken = append(taken, name)
