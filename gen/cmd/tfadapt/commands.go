@@ -131,24 +131,25 @@ func dumpCommand() *cobra.Command {
 }
 
 func upgradeCommand() *cobra.Command {
-	var o probe.Options
-	var to string
+	var o repo.UpgradeOptions
 	var prune bool
 	cmd := &cobra.Command{
 		Use:   "upgrade",
 		Short: "Move to the provider's newest release",
-		Long:  "Fetch and verify the provider's newest release, dump it, regenerate, and print the change report. It does all or nothing.",
+		Long: "Fetch and verify the provider's newest release, dump it, refresh its docs, regenerate, and print the change report.\n" +
+			"It does all or nothing.",
 		Example: `  tfadapt upgrade > report.md
   tfadapt upgrade --to "~> 3.6"`,
 		Args: cobra.NoArgs,
 		RunE: exclusive(inRepo(func(cmd *cobra.Command, r *repo.Repo, _ []string) error {
 			r.Input.Prune = prune
-			return r.Upgrade(cmd.Context(), to, o, cmd.OutOrStdout(), cmd.ErrOrStderr())
+			return r.Upgrade(cmd.Context(), o, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		})),
 	}
-	cmd.Flags().StringVar(&to, "to", "", "take the newest release that meets this `CONSTRAINT`")
+	cmd.Flags().StringVar(&o.To, "to", "", "take the newest release that meets this `CONSTRAINT`")
+	cmd.Flags().StringVar(&o.DocsFrom, "docs-from", "", "read the new release's docs from this folder, archive or URL `SOURCE`")
 	cmd.Flags().BoolVar(&prune, "prune", false, pruneUsage)
-	dumpFlags(cmd, &o)
+	dumpFlags(cmd, &o.Probe)
 	return cmd
 }
 

@@ -59,7 +59,7 @@ func main() {
 	}
 	root.SetVersionTemplate("tfadapt {{.Version}}\n")
 	root.AddCommand(initCommand(), upgradeCommand(), dumpCommand(), generateCommand(), checkCommand(), diffCommand())
-	root.AddCommand(adoptCommand(), packageCommand(), workflowsCommand())
+	root.AddCommand(adoptCommand(), docsCommand(), sdkCommand(), packageCommand(), workflowsCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Example: "  tfadapt version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "tfadapt", root.Version) },

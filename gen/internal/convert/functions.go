@@ -301,7 +301,7 @@ func (c *converter) callProvider(name string, args []node) (node, error) {
 		return nil, err
 	}
 	result.shape = shape{kind: objectKind, object: e.Result, entry: e, path: "result:"}
-	if e.Function.WrapsResult {
+	if e.Function.Boxed {
 		return c.property(result, e.Result.Fields[0].Name)
 	}
 	return result, nil

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -286,4 +287,9 @@ func (f *Fetcher) newestCached(ctx context.Context, a cliconfig.Address, c Const
 		}
 	}
 	return Release{}, false
+}
+
+// Download saves a file that has no checksum, such as an archive of source. It sends no token.
+func (f *Fetcher) Download(ctx context.Context, from *url.URL, path, what string) error {
+	return f.client.download(ctx, from, path, what)
 }

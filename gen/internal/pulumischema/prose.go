@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
 	"github.com/tfadapt/tfadapt/gen/internal/docs"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 )
@@ -78,4 +80,43 @@ func (p prose) rewrite(text string, in *model.Object) string {
 	}
 	p.done[passage{text, in}] = done
 	return done
+}
+
+// EditDescriptions replaces each description in a schema.
+func EditDescriptions(spec *schema.PackageSpec, edit func(string) string) {
+	properties := func(all map[string]schema.PropertySpec) {
+		for name, p := range all {
+			p.Description = edit(p.Description)
+			all[name] = p
+		}
+	}
+	object := func(all ...*schema.ObjectTypeSpec) {
+		for _, o := range all {
+			if o != nil {
+				o.Description = edit(o.Description)
+				properties(o.Properties)
+			}
+		}
+	}
+	resource := func(r *schema.ResourceSpec) {
+		object(&r.ObjectTypeSpec, r.StateInputs, r.ListInputs)
+		properties(r.InputProperties)
+	}
+	properties(spec.Config.Variables)
+	if spec.Provider != nil {
+		resource(spec.Provider)
+	}
+	for token, r := range spec.Resources {
+		resource(&r)
+		spec.Resources[token] = r
+	}
+	for token, t := range spec.Types {
+		object(&t.ObjectTypeSpec)
+		spec.Types[token] = t
+	}
+	for token, f := range spec.Functions {
+		f.Description = edit(f.Description)
+		object(f.Inputs, f.Outputs)
+		spec.Functions[token] = f
+	}
 }

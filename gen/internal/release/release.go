@@ -42,10 +42,11 @@ type Options struct {
 
 // Package builds the repo's plugin, and prints the path of each archive.
 func Package(ctx context.Context, r *repo.Repo, o Options, paths, status io.Writer) error {
-	o.Version = strings.TrimPrefix(cmp.Or(o.Version, r.Version), "v")
-	if _, err := semver.Parse(o.Version); err != nil {
-		return fmt.Errorf("the version %q is not of the form 1.2.3: set `version` in %s or give --version", o.Version, repo.SettingsFile)
+	version, err := r.ReleaseVersion(o.Version)
+	if err != nil {
+		return err
 	}
+	o.Version = version
 	plan, err := r.Plan()
 	if err != nil {
 		return err

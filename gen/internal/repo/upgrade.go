@@ -97,8 +97,16 @@ func (r *Repo) LockedRelease() (fetch.Release, error) {
 	return *p.locked, nil
 }
 
+// UpgradeOptions are those of the upgrade command.
+type UpgradeOptions struct {
+	// To is a constraint, and DocsFrom upstream's source. Both may be empty.
+	To, DocsFrom string
+	Probe        probe.Options
+}
+
 // Upgrade moves the repo to the newest release that a constraint allows, whole or not at all, and writes the change report.
-func (r *Repo) Upgrade(ctx context.Context, to string, o probe.Options, report, status io.Writer) error {
+func (r *Repo) Upgrade(ctx context.Context, options UpgradeOptions, report, status io.Writer) error {
+	to, o := options.To, options.Probe
 	ctx, stop := files.Interruptible(ctx)
 	defer stop()
 	constraint, err := fetch.ParseConstraint(to)
@@ -122,7 +130,8 @@ func (r *Repo) Upgrade(ctx context.Context, to string, o probe.Options, report, 
 		return err
 	}
 	if to == "" && release.IsOlderThan(old.version) {
-		return fmt.Errorf("the newest release is %s, and the repo has %s already; to go back, give --to %s", release, old.version, release.Version)
+		return fmt.Errorf("the newest release is %s, and the repo has %s already; to go back, give --to %s",
+			release, old.version, release.Version)
 	}
 	installed, err := fetcher.Install(ctx, release, fetch.ThisPlatform)
 	if err != nil {
@@ -137,6 +146,14 @@ func (r *Repo) Upgrade(ctx context.Context, to string, o probe.Options, report, 
 	}
 	if lock := release.Lock(); old.saved == nil || !output.Matches(ReleaseFile, lock, old.saved) {
 		changes = append(changes, files.Edit{Path: ReleaseFile, Old: old.saved, New: lock})
+	}
+	if r.Input.Snapshot.Data != nil || options.DocsFrom != "" || r.settings.Docs.From != "" {
+		docs, coverage, err := r.takeDocs(ctx, options.DocsFrom, status)
+		if err != nil {
+			return fmt.Errorf("%w\nNothing was changed. --docs-from names the source of the new release", err)
+		}
+		changes = append(changes, docs...)
+		fmt.Fprint(status, coverage)
 	}
 	if err := r.generateWith(ctx, changes, "run `tfadapt dump --binary "+o.Binary+"`", report, status); err != nil {
 		return err

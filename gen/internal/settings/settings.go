@@ -80,12 +80,12 @@ type Docs struct {
 
 // Page changes one of upstream's pages before it is read.
 type Page struct {
-	File  string `json:"file,omitempty" jsonschema:"A Markdown file of this repo, in upstream's style, to read in place of the page."`
-	Edits []Edit `json:"edits,omitempty" jsonschema:"Changes to the page's Markdown, in order."`
+	File  string        `json:"file,omitempty" jsonschema:"A Markdown file of this repo, in upstream's style, to read in place of the page."`
+	Edits []Replacement `json:"edits,omitempty" jsonschema:"Changes to the page's Markdown, in order."`
 }
 
-// Edit replaces text.
-type Edit struct {
+// Replacement replaces text.
+type Replacement struct {
 	Find    string `json:"find" jsonschema:"The exact text. Each occurrence is replaced."`
 	Replace string `json:"replace,omitempty" jsonschema:"What takes its place. Default: nothing."`
 }

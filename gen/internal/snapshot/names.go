@@ -19,6 +19,9 @@ func Names(p *model.Package, entries map[string]*model.Entry, uses map[string]st
 			continue
 		}
 		facts = append(facts, name, string(e.Token), demanded(e.Object))
+		if e.Kind == model.DataSource && entries["resource."+e.Name] != nil {
+			facts = append(facts, "Go calls it Lookup, not Get")
+		}
 		for path := range strings.FieldsSeq(uses[name]) {
 			if f := e.FieldAt(path); f != nil {
 				facts = append(facts, path, f.Pulumi, string(f.LockType(!f.IsList(), f.Primitive())), f.Enum, fmt.Sprintf("%s", f.Language))

@@ -33,11 +33,12 @@ func (f *File) Sections() [5]*map[string]*Page {
 
 // Source says what the pages were read from.
 type Source struct {
-	// URL has {version} in place of the release. It is empty for a folder or a file.
-	URL string `json:"url,omitempty"`
+	// From is a URL or a relative path, with {version} in place of the release. It is empty if it would serve nobody else.
+	From string `json:"from,omitempty"`
 	// Version is the provider's release at the time, if the dump states it.
 	Version string `json:"version,omitempty"`
-	// Edits is a digest of the settings that edit pages.
+	// Entries is a digest of the names that the package had, and Edits of the settings that edit pages.
+	Entries string    `json:"entries,omitempty"`
 	Edits   string    `json:"edits,omitempty"`
 	Licence docs.Text `json:"licence,omitempty"`
 }
