@@ -38,7 +38,7 @@ func nodeSDK(spec *schema.PackageSpec) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	generated, err := nodejs.GeneratePackage(tool, bound, nil, nil, false, schema.NewNullLoader())
+	generated, err := nodejs.GeneratePackage(tool, bound, nil, nil, false, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func pythonSDK(spec *schema.PackageSpec) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	generated, err := python.GeneratePackage(tool, bound, nil, schema.NewNullLoader())
+	generated, err := python.GeneratePackage(tool, bound, nil, nil)
 	if err == nil && generated["README.md"] == nil {
 		generated["README.md"] = []byte(spec.Description + "\n") // pyproject.toml names it.
 	}
@@ -66,7 +66,7 @@ func pythonSDK(spec *schema.PackageSpec) (tree, error) {
 
 const goMod = `module %s
 
-go 1.25
+go 1.26.6
 
 require (
 	github.com/blang/semver v3.5.1+incompatible
