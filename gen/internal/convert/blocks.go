@@ -175,6 +175,7 @@ func (c *converter) register(e *model.Entry, token, label string, inputs object,
 		lines = append(lines, "options "+braces(options))
 	}
 	name := c.newName(label, e.Token.Name())
+	c.resources[name] = true
 	c.statements = append(c.statements, fmt.Sprintf("resource %q %q %s", name, token, braces(lines)))
 	return dynamic{code: name, shape: rootOf(e), isResource: true}, nil
 }

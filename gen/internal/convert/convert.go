@@ -57,6 +57,24 @@ type Program struct {
 	// Uses and Omitted are as in the snapshot.
 	Uses    map[string]string
 	Omitted []string
+
+	// mends has, by a piece of generated code, what takes its place.
+	mends map[string]string
+}
+
+// nothing keeps a template that has only an interpolation from being unwrapped. It leaves the generated code again.
+const nothing = "TFADAPTNOTHING"
+
+// Finish makes the changes to generated code that PCL cannot ask for.
+func (p *Program) Finish(code string) (string, error) {
+	for _, old := range slices.Sorted(maps.Keys(p.mends)) {
+		place := regexp.MustCompile(`(^|[^\w.])` + regexp.QuoteMeta(old))
+		if !place.MatchString(code) {
+			return "", fmt.Errorf("the generator did not write %s", old)
+		}
+		code = place.ReplaceAllString(code, "${1}"+p.mends[old])
+	}
+	return strings.ReplaceAll(code, nothing, ""), nil
 }
 
 // ellipsis stands for what an example leaves out.
@@ -75,7 +93,7 @@ func (s *Scope) Convert(source, language string) (*Program, error) {
 	if len(body.Attributes) > 0 {
 		return nil, errors.New("it is a fragment, with arguments outside any block")
 	}
-	// YAML has no loops or conditionals, and Pulumi's generators for Go and Java get them wrong.
+	// YAML and the printer for Go have no loops or conditionals, and Pulumi's generator for Java gets them wrong.
 	if language == "typescript" || language == "python" || language == "csharp" {
 		if program, err := s.attempt(body, language, false); err == nil {
 			return program, nil
@@ -92,8 +110,8 @@ func (s *Scope) attempt(body *hclsyntax.Body, language string, unroll bool) (*Pr
 	for {
 		c := &converter{
 			Scope: s, language: language, unroll: unroll, pinned: pinned,
-			declared: map[string]*declaration{}, settings: map[string]*setting{}, taken: map[string]bool{},
-			uses: map[*model.Entry]map[string]bool{}, omitted: map[string]bool{},
+			declared: map[string]*declaration{}, settings: map[string]*setting{}, taken: map[string]bool{}, resources: map[string]bool{},
+			uses: map[*model.Entry]map[string]bool{}, omitted: map[string]bool{}, mends: map[string]string{},
 		}
 		if err := c.convert(body); err == nil {
 			return c.program(), nil
@@ -113,12 +131,14 @@ type converter struct {
 	pinned map[string]bool
 
 	// declared and settings are by address.
-	declared map[string]*declaration
-	settings map[string]*setting
-	taken    map[string]bool
-	uses     map[*model.Entry]map[string]bool
-	omitted  map[string]bool
-	steps    int
+	declared  map[string]*declaration
+	settings  map[string]*setting
+	taken     map[string]bool
+	uses      map[*model.Entry]map[string]bool
+	omitted   map[string]bool
+	mends     map[string]string
+	resources map[string]bool
+	steps     int
 
 	// The parts of the program, each in the order of its dependencies.
 	config, statements []string
@@ -260,7 +280,7 @@ func (c *converter) refuseIn(construct string, languages ...string) error {
 func (c *converter) program() *Program {
 	p := &Program{
 		PCL:  strings.Join(slices.Concat(c.config, c.statements), "\n") + "\n",
-		Uses: map[string]string{}, Omitted: slices.Sorted(maps.Keys(c.omitted)),
+		Uses: map[string]string{}, Omitted: slices.Sorted(maps.Keys(c.omitted)), mends: c.mends,
 	}
 	for e, paths := range c.uses {
 		p.Entries = append(p.Entries, e)

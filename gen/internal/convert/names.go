@@ -18,7 +18,7 @@ var reserved = strings.Fields(`
 	interface internal invoke is item json key lambda len let list lock long main make map namespace native new nil none
 	nonlocal not null number object open operator options or os out output override package param params pass path print
 	private protected provider public pulumi raise range readonly ref resource return sbyte sealed secret select self short
-	sizeof stack static str string strings struct super switch synchronized this throw throws transient true try type typeof
+	sha256 decoded sizeof stack static str string strings struct super switch synchronized this throw throws transient true try type typeof
 	uint ulong unchecked unsafe ushort using val value values var virtual void volatile while with yield`)
 
 var word = regexp.MustCompile(`[a-zA-Z0-9]+`)

@@ -77,6 +77,9 @@ func (c *converter) providerOf(e *model.Entry, attribute *hclsyntax.Attribute) (
 
 // resourcesIn passes over data sources and what the example leaves out.
 func (c *converter) resourcesIn(n node) (names []string, err error) {
+	if err := c.step(); err != nil {
+		return nil, err
+	}
 	var parts []node
 	switch n := n.(type) {
 	case tuple, object:
@@ -94,6 +97,18 @@ func (c *converter) resourcesIn(n node) (names []string, err error) {
 			return []string{n.code}, nil
 		}
 	case *setting:
+	case constant:
+		// Old examples have the address in quotes.
+		address, _ := stringIn(n)
+		traversal, diagnostics := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+		if diagnostics.HasErrors() || traversal.RootName() == "local" || traversal.RootName() == "var" {
+			return nil, errors.New("it takes references")
+		}
+		target, err := c.reference(traversal, nil)
+		if err != nil {
+			return nil, err
+		}
+		parts = []node{target}
 	default:
 		return nil, errors.New("it takes references")
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -210,6 +211,14 @@ func (c *converter) printChoice(n choice, want shape) (string, error) {
 
 func (c *converter) printDynamic(d dynamic, want shape) (string, error) {
 	has := d.shape
+	if c.language == "java" && d.isOptional {
+		// Java has an Optional there, which the generator passes on as it is.
+		resource, property, _ := strings.Cut(d.code, ".")
+		if !c.resources[resource] || !hclsyntax.ValidIdentifier(property) {
+			return "", c.refuseIn("the use of an optional value", "java")
+		}
+		c.mends[d.code+"()"] = d.code + "().applyValue(value -> value.orElseThrow())"
+	}
 	switch {
 	case want.kind == anyKind && !d.isResource:
 	case want.kind == jsonKind && has.kind != oneKind && has.leaf().kind != objectKind:
@@ -217,7 +226,7 @@ func (c *converter) printDynamic(d dynamic, want shape) (string, error) {
 		d.shape = *has.elem
 		return c.printList(tuple{elements: []node{d}}, want)
 	case has.kind == integerKind && want.kind == stringKind:
-		return c.printTemplate(template{[]node{d}})
+		return c.printTemplate(template{[]node{d, text(nothing)}})
 	case has.kind == integerKind && want.kind == numberKind:
 		return d.code, c.refuseIn("an integer where a number is needed", "go", "csharp", "java")
 	case has.String() != want.String() || has.leaf().kind == objectKind:
@@ -226,7 +235,7 @@ func (c *converter) printDynamic(d dynamic, want shape) (string, error) {
 		if has.kind != stringKind {
 			return "", c.refuseIn("an optional output for a required input", "typescript")
 		}
-		return c.printTemplate(template{[]node{d}})
+		return c.printTemplate(template{[]node{d, text(nothing)}})
 	}
 	return d.code, nil
 }
@@ -278,7 +287,11 @@ func (c *converter) printObject(o object, want shape) (string, error) {
 	return braces(lines), nil
 }
 
-// printProperties returns a line for each argument. A required one that the example leaves out comes from configuration.
+// placeholder is what the reader is to fill in.
+var placeholder = regexp.MustCompile(`^<[^<>]+>$`)
+
+// printProperties returns a line for each argument. A required one that the example leaves out comes from configuration,
+// as does a number for which it has a placeholder.
 func (c *converter) printProperties(o object, want shape) (lines []string, err error) {
 	var given object
 	for _, name := range o.keys {
@@ -299,7 +312,11 @@ func (c *converter) printProperties(o object, want shape) (lines []string, err e
 	for _, name := range given.keys {
 		f := want.object.Field(name)
 		c.use(want.entry, want.path+name)
-		code, err := c.print(given.values[name], want.field(f))
+		value, place := given.values[name], want.field(f)
+		if literal, ok := stringIn(value); ok && (place.kind.isNumber() || place.kind == boolKind) && placeholder.MatchString(literal) {
+			value = c.settingAt("required." + want.path + name)
+		}
+		code, err := c.print(value, place)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

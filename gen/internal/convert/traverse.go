@@ -112,6 +112,9 @@ func (c *converter) indexDynamic(d dynamic, key node) (node, error) {
 		return nil, fmt.Errorf("an index: %w", err)
 	case d.shape.kind != oneKind:
 		d.code += "[" + code + "]"
+		if err := c.refuseIn("an index", "java"); err != nil {
+			return nil, err
+		}
 	case code != "0":
 		return nil, errors.New("an index is past the end of a list of one")
 	}

@@ -133,6 +133,9 @@ func (r *run) language(ctx context.Context, g generator, language string, jobs [
 	for _, j := range jobs {
 		code, problem := g.generate(ctx, j.program)
 		if problem == nil {
+			code, problem = j.program.Finish(code)
+		}
+		if problem == nil {
 			problem = check(code, string(j.example.HCL))
 		}
 		if err := context.Cause(ctx); err != nil {

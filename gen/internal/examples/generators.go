@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
-	gogen "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/hcl2/syntax"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/pcl"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 
 	"github.com/tfadapt/tfadapt/gen/internal/convert"
+	"github.com/tfadapt/tfadapt/gen/internal/goexample"
 	"github.com/tfadapt/tfadapt/gen/internal/host"
 )
 
@@ -27,13 +28,17 @@ type generator interface {
 func newGenerator(language string, s *schemas) generator {
 	switch language {
 	case "typescript":
-		return linked{s, nodejs.GenerateProgram}
+		return linked{s, s.fromPulumi(nodejs.GenerateProgram)}
 	case "python":
-		return linked{s, python.GenerateProgram}
+		return linked{s, s.fromPulumi(python.GenerateProgram)}
 	case "go":
-		return linked{s, func(program *pcl.Program) (map[string][]byte, hcl.Diagnostics, error) {
-			pcl.MapProvidersAsResources(program)
-			return gogen.GenerateProgram(program)
+		sdks := sync.OnceValues(func() (goexample.SDKs, error) { return goexample.NewSDKs(s.bound) })
+		return linked{s, func(source string) (string, error) {
+			all, err := sdks()
+			if err != nil {
+				return "", err
+			}
+			return all.Print(source)
 		}}
 	case "csharp":
 		return &hosted{schemas: s, runtime: "dotnet"}
@@ -41,10 +46,10 @@ func newGenerator(language string, s *schemas) generator {
 	return &hosted{schemas: s, runtime: language}
 }
 
-// linked is a generator from Pulumi's Go library.
+// linked is a generator in this process.
 type linked struct {
 	*schemas
-	print func(*pcl.Program) (map[string][]byte, hcl.Diagnostics, error)
+	print func(source string) (string, error)
 }
 
 func (l linked) start(context.Context) error { return l.bind() }
@@ -58,22 +63,27 @@ func (l linked) generate(_ context.Context, program *convert.Program) (code stri
 			err = errors.New("the generator crashed")
 		}
 	}()
-	parser := syntax.NewParser()
-	if err := parser.ParseFile(strings.NewReader(program.PCL), "main.pp"); err != nil {
-		return "", err
+	return l.print(program.PCL)
+}
+
+// fromPulumi adapts a generator from Pulumi's library.
+func (s *schemas) fromPulumi(generate func(*pcl.Program) (map[string][]byte, hcl.Diagnostics, error)) func(string) (string, error) {
+	return func(source string) (string, error) {
+		parser := syntax.NewParser()
+		err := parser.ParseFile(strings.NewReader(source), "main.pp")
+		if err := firstError(parser.Diagnostics, err); err != nil {
+			return "", err
+		}
+		bound, diagnostics, err := pcl.BindProgram(parser.Files, s, pcl.Cache(s.cache))
+		if err := firstError(diagnostics, err); err != nil {
+			return "", err
+		}
+		files, diagnostics, err := generate(bound)
+		if err := firstError(diagnostics, err); err != nil {
+			return "", err
+		}
+		return onlyFile(files)
 	}
-	if err := firstError(parser.Diagnostics, nil); err != nil {
-		return "", err
-	}
-	bound, diagnostics, err := pcl.BindProgram(parser.Files, l.schemas, pcl.Cache(l.cache))
-	if err := firstError(diagnostics, err); err != nil {
-		return "", err
-	}
-	files, diagnostics, err := l.print(bound)
-	if err := firstError(diagnostics, err); err != nil {
-		return "", err
-	}
-	return onlyFile(files)
 }
 
 func firstError(diagnostics hcl.Diagnostics, err error) error {

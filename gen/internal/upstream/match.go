@@ -12,18 +12,25 @@ import (
 var (
 	title = regexp.MustCompile(`(?m)^(?:# |page_title:).*`)
 	word  = regexp.MustCompile(`\w+`)
+	// declaration is that of an object in an example.
+	declaration = regexp.MustCompile(`(?m)^(?:resource|data|ephemeral|action) "(\w+)"`)
 )
 
 // Match returns the page of each entry that has one, and the pages that are about nothing that the package serves.
-// A page belongs to the entry that its file is named for. An entry with no such page takes one whose title names it.
+// A page belongs to the entry that its file is named for. An entry with no such page takes one whose title names it,
+// or whose last example ends with it.
 func (t *Tree) Match(p *model.Package) (pages map[*model.Entry]*Page, unused []*Page) {
 	pages = map[*model.Entry]*Page{}
 	for kind, candidates := range t.pages {
 		byName := map[string]*Page{}
 		byTitle := map[string]*Page{}
+		byExample := map[string]*Page{}
 		for _, page := range slices.Backward(candidates) {
 			base, _, _ := strings.Cut(path.Base(page.File), ".")
 			byName[base] = page
+			if declared := declaration.FindAllStringSubmatch(page.Text, -1); declared != nil {
+				byExample[declared[len(declared)-1][1]] = page
+			}
 			for _, line := range title.FindAllString(page.Text, 2) {
 				for _, name := range word.FindAllString(strings.ReplaceAll(line, `\_`, "_"), -1) {
 					byTitle[name] = page
@@ -55,6 +62,12 @@ func (t *Tree) Match(p *model.Package) (pages map[*model.Entry]*Page, unused []*
 		}
 		for _, page := range pages {
 			used[page] = true
+		}
+		for _, e := range rest {
+			if page := byExample[e.Name]; page != nil && !used[page] && pages[e] == nil {
+				pages[e] = page
+				used[page] = true
+			}
 		}
 		for _, page := range candidates {
 			if !used[page] {
