@@ -120,6 +120,11 @@ func (c *converter) loop(e *model.Entry, block *hclsyntax.Block, over node, isCo
 		want.kind = mapKind
 		in = env{"each": pair(dynamic{code: "range.key", shape: aString, isPlain: true}, value)}
 	}
+	if !isCount && (!isSetting || want.kind == mapKind) {
+		if err := c.refuseIn("a loop over this collection", "python", "csharp"); err != nil {
+			return nil, err
+		}
+	}
 	code, err := c.printPlain(over, want)
 	if err != nil {
 		return nil, err

@@ -58,23 +58,9 @@ type Program struct {
 	Uses    map[string]string
 	Omitted []string
 
+	language string
 	// mends has, by a piece of generated code, what takes its place.
 	mends map[string]string
-}
-
-// nothing keeps a template that has only an interpolation from being unwrapped. It leaves the generated code again.
-const nothing = "TFADAPTNOTHING"
-
-// Finish makes the changes to generated code that PCL cannot ask for.
-func (p *Program) Finish(code string) (string, error) {
-	for _, old := range slices.Sorted(maps.Keys(p.mends)) {
-		place := regexp.MustCompile(`(^|[^\w.])` + regexp.QuoteMeta(old))
-		if !place.MatchString(code) {
-			return "", fmt.Errorf("the generator did not write %s", old)
-		}
-		code = place.ReplaceAllString(code, "${1}"+p.mends[old])
-	}
-	return strings.ReplaceAll(code, nothing, ""), nil
 }
 
 // ellipsis stands for what an example leaves out.
@@ -84,6 +70,9 @@ var ellipsis = regexp.MustCompile(`(?m)^[ \t]*(\.\.\.|…)[ \t]*$`)
 func (s *Scope) Convert(source, language string) (*Program, error) {
 	if len(source) > maxSize {
 		return nil, fmt.Errorf("it is longer than %d KiB", maxSize>>10)
+	}
+	if strings.Contains(source, mark) {
+		return nil, fmt.Errorf("it holds the word %s, which the conversion uses", mark)
 	}
 	file, diagnostics := hclsyntax.ParseConfig([]byte(ellipsis.ReplaceAllString(source, "")+"\n"), "", hcl.InitialPos)
 	if diagnostics.HasErrors() {
@@ -280,7 +269,8 @@ func (c *converter) refuseIn(construct string, languages ...string) error {
 func (c *converter) program() *Program {
 	p := &Program{
 		PCL:  strings.Join(slices.Concat(c.config, c.statements), "\n") + "\n",
-		Uses: map[string]string{}, Omitted: slices.Sorted(maps.Keys(c.omitted)), mends: c.mends,
+		Uses: map[string]string{}, Omitted: slices.Sorted(maps.Keys(c.omitted)),
+		language: c.language, mends: c.mends,
 	}
 	for e, paths := range c.uses {
 		p.Entries = append(p.Entries, e)

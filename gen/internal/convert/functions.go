@@ -267,6 +267,9 @@ func (c *converter) callBuiltin(b builtin, args []node) (node, error) {
 		if err != nil {
 			return nil, err
 		}
+		if c.language == "java" && strings.Contains(code, mark) {
+			return nil, c.refuseIn("a function of a string of several lines", "java")
+		}
 		codes = append(codes, code)
 		result.isPlain = result.isPlain && isPlain(arg)
 	}

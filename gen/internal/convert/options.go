@@ -59,7 +59,7 @@ func (c *converter) providerOf(e *model.Entry, attribute *hclsyntax.Attribute) (
 	p := c.owners[e]
 	address := "provider." + p.Provider
 	if attribute != nil {
-		traversal, diagnostics := hcl.AbsTraversalForExpr(attribute.Expr)
+		traversal, diagnostics := traversalOf(attribute.Expr)
 		if diagnostics.HasErrors() {
 			return "", errors.New("provider must be a name")
 		}
@@ -159,10 +159,11 @@ func (c *converter) ignoredPaths(e *model.Entry, expr hcl.Expression) (paths []s
 		return nil, errors.New("only a list is converted")
 	}
 	for _, expr := range exprs {
-		traversal, diagnostics := hcl.RelTraversalForExpr(expr)
+		traversal, diagnostics := traversalOf(expr)
 		if diagnostics.HasErrors() {
-			return nil, errors.New("it takes attributes, without quotes")
+			return nil, errors.New("it takes attributes")
 		}
+		traversal = slices.Concat(hcl.Traversal{hcl.TraverseAttr{Name: traversal.RootName()}}, traversal[1:])
 		n, err := c.traverse(dynamic{shape: rootOf(e)}, traversal)
 		if err != nil {
 			return nil, err
@@ -192,4 +193,13 @@ func (c *converter) timeouts(body *hclsyntax.Body) ([]string, error) {
 		return nil, nil
 	}
 	return []string{"customTimeouts = " + braces(lines)}, nil
+}
+
+// traversalOf also takes one in quotes, as old examples have it.
+func traversalOf(expr hcl.Expression) (hcl.Traversal, hcl.Diagnostics) {
+	if quoted, ok := expr.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
+		literal, _ := quoted.Value(nil)
+		return hclsyntax.ParseTraversalAbs([]byte(literal.AsString()), "", hcl.InitialPos)
+	}
+	return hcl.AbsTraversalForExpr(expr)
 }

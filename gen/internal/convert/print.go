@@ -46,7 +46,7 @@ func (c *converter) print(n node, want shape) (string, error) {
 	}
 	if want.kind != stringKind && !want.takesAnything() {
 		if _, err := c.valueOf(n, true); err != nil {
-			return "", fmt.Errorf("a %s is needed, and this is a string with %w", want, err)
+			return "", fmt.Errorf("it needs the type %s, and is given a string with %w", want, err)
 		}
 		return c.printConstant(n, want)
 	}
@@ -118,12 +118,15 @@ func (c *converter) printConstant(n node, want shape) (string, error) {
 		want = shapeOfType(literal.Type())
 	}
 	if !want.kind.isPrimitive() {
-		return "", fmt.Errorf("a %s is needed", want)
+		return "", fmt.Errorf("it needs the type %s", want)
 	}
 	types := map[kind]cty.Type{stringKind: cty.String, boolKind: cty.Bool, numberKind: cty.Number, integerKind: cty.Number}
 	value, err := c.primitiveOf(n, types[want.kind], false)
 	if err != nil {
 		return "", err
+	}
+	if want.kind == stringKind {
+		return quote(c.protect(value.AsString(), false)), nil
 	}
 	if want.kind.isNumber() {
 		number, _ := value.AsBigFloat().Float64()
@@ -145,7 +148,7 @@ func (c *converter) printLocal(n *local, want shape) (string, error) {
 	}
 	if n.name == "" {
 		n.name = c.newName(n.label, "value")
-		c.statements = append(c.statements, n.name+" = "+quote(n.AsString()))
+		c.statements = append(c.statements, n.name+" = "+quote(c.protect(n.AsString(), false)))
 	}
 	return n.name, nil
 }
@@ -165,7 +168,7 @@ func (c *converter) printTemplate(t template) (string, error) {
 	var out strings.Builder
 	for _, part := range t.parts {
 		if literal, ok := part.(constant); ok {
-			quoted := quote(literal.AsString())
+			quoted := quote(c.protect(literal.AsString(), true))
 			out.WriteString(quoted[1 : len(quoted)-1])
 			continue
 		}
@@ -230,7 +233,7 @@ func (c *converter) printDynamic(d dynamic, want shape) (string, error) {
 	case has.kind == integerKind && want.kind == numberKind:
 		return d.code, c.refuseIn("an integer where a number is needed", "go", "csharp", "java")
 	case has.String() != want.String() || has.leaf().kind == objectKind:
-		return "", fmt.Errorf("a %s is needed, and it is given another resource's %s", want, has)
+		return "", fmt.Errorf("it needs the type %s, and is given an output of the type %s", want, has)
 	case d.isOptional && !want.isOptional && c.language == "typescript":
 		if has.kind != stringKind {
 			return "", c.refuseIn("an optional output for a required input", "typescript")
@@ -252,13 +255,19 @@ func (c *converter) printList(list tuple, want shape) (_ string, err error) {
 		}
 		return c.printObject(fields, want)
 	case !want.takesAnything():
-		return "", fmt.Errorf("a %s is needed, and it is given a list", want)
+		return "", fmt.Errorf("it needs the type %s, and is given a list", want)
 	}
 	codes := make([]string, len(list.elements))
 	for i, element := range list.elements {
 		if codes[i], err = c.print(element, elem); err != nil {
 			return "", err
 		}
+	}
+	if c.language == "java" && elem.leaf().kind.isPrimitive() && !isPlain(list) {
+		if elem.kind != stringKind {
+			return "", c.refuseIn("a list with an output that is no string", "java")
+		}
+		return c.printJavaList(list, codes)
 	}
 	return "[" + strings.Join(codes, ", ") + "]", nil
 }
@@ -274,7 +283,7 @@ func (c *converter) printObject(o object, want shape) (string, error) {
 	case want.kind == jsonKind:
 		keys = slices.Sorted(slices.Values(keys)) // As jsonencode does.
 	case want.kind != anyKind:
-		return "", fmt.Errorf("a %s is needed, and it is given an object", want)
+		return "", fmt.Errorf("it needs the type %s, and is given an object", want)
 	}
 	var lines []string
 	for _, key := range keys {
@@ -283,6 +292,9 @@ func (c *converter) printObject(o object, want shape) (string, error) {
 			return "", err
 		}
 		lines = append(lines, quote(key)+" = "+code)
+	}
+	if elem.leaf().kind.isPrimitive() && !isPlain(o) {
+		return braces(lines), c.refuseIn("a map with an output in it", "java")
 	}
 	return braces(lines), nil
 }
@@ -306,7 +318,7 @@ func (c *converter) printProperties(o object, want shape) (lines []string, err e
 	}
 	for _, f := range want.object.Fields {
 		if f.Demanded && f.IsProperty() && given.values[f.Name] == nil {
-			given.set(f.Name, c.settingAt("required."+want.path+f.Name))
+			given.set(f.Name, c.settingAt(requiredPrefix+want.path+f.Name))
 		}
 	}
 	for _, name := range given.keys {
@@ -314,7 +326,7 @@ func (c *converter) printProperties(o object, want shape) (lines []string, err e
 		c.use(want.entry, want.path+name)
 		value, place := given.values[name], want.field(f)
 		if literal, ok := stringIn(value); ok && (place.kind.isNumber() || place.kind == boolKind) && placeholder.MatchString(literal) {
-			value = c.settingAt("required." + want.path + name)
+			value = c.settingAt(requiredPrefix + want.path + name)
 		}
 		code, err := c.print(value, place)
 		if err != nil {

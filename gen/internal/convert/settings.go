@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -24,6 +25,9 @@ type setting struct {
 	// declared has no code until the setting is used.
 	declared dynamic
 }
+
+// requiredPrefix starts the address of a setting that stands in for an argument.
+const requiredPrefix = "required."
 
 func (c *converter) settingAt(address string) *setting {
 	if c.settings[address] == nil {
@@ -120,7 +124,10 @@ func (c *converter) settle(s *setting, want shape) (dynamic, error) {
 	}
 	typeName := configTypes[want.String()]
 	if typeName == "" {
-		return dynamic{}, fmt.Errorf("%s has no value here, and configuration cannot give a %s", shown(s.address), want)
+		if strings.HasPrefix(s.address, requiredPrefix) {
+			return dynamic{}, errors.New("it is required, and the example leaves it out")
+		}
+		return dynamic{}, fmt.Errorf("%s has no value here, and configuration cannot give the type %s", shown(s.address), want)
 	}
 	if want.elem != nil {
 		if err := c.refuseIn("configuration that is a collection", "java"); err != nil {
@@ -144,6 +151,9 @@ func (c *converter) settle(s *setting, want shape) (dynamic, error) {
 		body = append(body, "secret = true")
 	}
 	name := c.newName(c.settingLabel(s.address), "setting")
+	if s.byDefault != nil && c.language == "typescript" {
+		c.mends[quote(name)+") || "] = quote(name) + ") ?? " // Or else a setting of false, 0 or "" would be lost.
+	}
 	c.config = append(c.config, fmt.Sprintf("config %q %q %s", name, typeName, braces(body)))
 	s.declared = dynamic{code: name, shape: shape{kind: want.kind, elem: want.elem}, isPlain: !isSecret}
 	return s.declared, nil

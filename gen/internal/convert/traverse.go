@@ -106,6 +106,9 @@ func (c *converter) indexDynamic(d dynamic, key node) (node, error) {
 	if d.shape.kind == mapKind {
 		keyShape.kind = stringKind
 	}
+	if name, ok := stringIn(key); ok && keyShape.kind == stringKind && c.language == "csharp" {
+		key = text(name + nothing)
+	}
 	code, err := c.printPlain(key, keyShape)
 	switch {
 	case err != nil:

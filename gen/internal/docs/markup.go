@@ -1,6 +1,7 @@
 package docs
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -73,8 +74,22 @@ func Inert(text string) string {
 // SpanLanguages are the languages of a span, as it names them.
 var SpanLanguages = [...]string{"nodejs", "dotnet", "go", "python", "yaml", "java"}
 
-// ForLanguage returns prose with the names of one of [SpanLanguages].
+var (
+	chooser = regexp.MustCompile(`(?s)<!--Start PulumiCodeChooser -->\n(.*?)<!--End PulumiCodeChooser -->`)
+	example = regexp.MustCompile("(?sm)^```(\\w+)\n.*?\n```$")
+	fenced  = map[string]string{"nodejs": "typescript", "dotnet": "csharp"}
+)
+
+// ForLanguage returns prose with the names and examples of one of [SpanLanguages].
 func ForLanguage(prose, language string) string {
+	prose = chooser.ReplaceAllStringFunc(prose, func(all string) string {
+		for _, match := range example.FindAllStringSubmatch(all, -1) {
+			if match[1] == cmp.Or(fenced[language], language) {
+				return match[0]
+			}
+		}
+		return ""
+	})
 	return span.ReplaceAllStringFunc(prose, func(whole string) string {
 		_, rest, found := strings.Cut(whole, "pulumi-lang-"+language+`="`)
 		if !found {
