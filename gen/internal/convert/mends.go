@@ -13,7 +13,7 @@ import (
 // wrong, and Finish puts the right code in its place.
 const (
 	mark = "TFADAPT"
-	// nothing keeps a template from being unwrapped, and a key from being taken for a property.
+	// nothing keeps a template from being unwrapped.
 	nothing = "-" + mark + "NOTHING"
 	// listStart and listEnd are the first and last elements of a Java list that holds outputs.
 	listStart, listEnd = mark + "START", mark + "END"
@@ -67,11 +67,15 @@ const javaReader = `
 // Finish mends the code that was generated from the program.
 func (p *Program) Finish(code string) (string, error) {
 	for _, old := range slices.Sorted(maps.Keys(p.mends)) {
-		place := regexp.MustCompile(`(^|[^\w.])` + regexp.QuoteMeta(old))
-		if !place.MatchString(code) {
+		pattern := regexp.QuoteMeta(old)
+		if word.MatchString(old[:1]) {
+			pattern = `\b` + pattern
+		}
+		place := regexp.MustCompile(pattern)
+		if !place.MatchString(code) && !strings.Contains(old, mark) {
 			return "", fmt.Errorf("the generator did not write %s", old)
 		}
-		code = place.ReplaceAllString(code, "${1}"+p.mends[old])
+		code = place.ReplaceAllLiteralString(code, p.mends[old])
 	}
 	if p.language == "java" {
 		code = finishJava(code)

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -107,7 +108,14 @@ func (c *converter) indexDynamic(d dynamic, key node) (node, error) {
 		keyShape.kind = stringKind
 	}
 	if name, ok := stringIn(key); ok && keyShape.kind == stringKind && c.language == "csharp" {
-		key = text(name + nothing)
+		// The generator takes any key for a property.
+		standIn := fmt.Sprint(mark, "KEY", len(c.mends), "X")
+		quoted, err := json.Marshal(name)
+		if err != nil {
+			return nil, err
+		}
+		c.mends["."+standIn] = "[" + string(quoted) + "]"
+		key = text(standIn)
 	}
 	code, err := c.printPlain(key, keyShape)
 	switch {
