@@ -99,7 +99,8 @@ func bind(t *testing.T, out *gen.Output) *schema.Package {
 		t.Fatal(err)
 	}
 	// Only the fixture of that name has an input that takes a resource, which is an opaque type.
-	bound, diagnostics, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{AllowDanglingReferences: spec.Name == "cloud"})
+	bound, diagnostics, err := schema.BindSpec(spec, schema.NewNullLoader(),
+		schema.ValidationOptions{AllowDanglingReferences: spec.Name == "cloud"})
 	if err != nil || diagnostics.HasErrors() {
 		t.Fatal(err, diagnostics.Errs())
 	}

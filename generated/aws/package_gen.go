@@ -10,11 +10,8 @@ import (
 
 const _ = adapter.SupportsFormat1
 
-//go:embed schema.json.gz
-var schemaGzip string
-
-//go:embed mapping.json.gz
-var mappingGzip string
+//go:embed schema.json
+var schemaJSON string
 
 // Package is all that the plugin serves.
 var Package = adapter.Package{
@@ -39,7 +36,6 @@ var Package = adapter.Package{
 		&Wafv2WebAclResource,
 		&Wafv2WebAclRuleResource,
 	},
-	Functions: []*adapter.Function{},
-	Schema:    &schemaGzip,
-	Mapping:   &mappingGzip,
+	Functions:  []*adapter.Function{},
+	SchemaJSON: &schemaJSON,
 }

@@ -10,11 +10,8 @@ import (
 
 const _ = adapter.SupportsFormat1
 
-//go:embed schema.json.gz
-var schemaGzip string
-
-//go:embed mapping.json.gz
-var mappingGzip string
+//go:embed schema.json
+var schemaJSON string
 
 // Package is all that the plugin serves.
 var Package = adapter.Package{
@@ -37,6 +34,5 @@ var Package = adapter.Package{
 		&InvokeCommandFunction,
 		&OpenCommandFunction,
 	},
-	Schema:  &schemaGzip,
-	Mapping: &mappingGzip,
+	SchemaJSON: &schemaJSON,
 }

@@ -10,11 +10,8 @@ import (
 
 const _ = adapter.SupportsFormat1
 
-//go:embed schema.json.gz
-var schemaGzip string
-
-//go:embed mapping.json.gz
-var mappingGzip string
+//go:embed schema.json
+var schemaJSON string
 
 // Package is all that the plugin serves.
 var Package = adapter.Package{
@@ -41,6 +38,5 @@ var Package = adapter.Package{
 		&OpenBytesFunction,
 		&OpenPasswordFunction,
 	},
-	Schema:  &schemaGzip,
-	Mapping: &mappingGzip,
+	SchemaJSON: &schemaJSON,
 }

@@ -83,14 +83,13 @@ func succeeds(t *testing.T, cmd *exec.Cmd) (stdout, stderr string) {
 }
 
 // fails requires a failure whose output, with its lines joined, holds each of parts.
-func fails(t *testing.T, cmd *exec.Cmd, parts ...string) string {
+func fails(t *testing.T, cmd *exec.Cmd, parts ...string) {
 	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if err == nil {
 		t.Fatalf("%s succeeded:\n%s", cmd, out)
 	}
 	h.Contains(t, strings.Join(strings.Fields(string(out)), " "), parts...)
-	return string(out)
 }
 
 // newStack returns a project that can find the plugin for any provider.

@@ -34,7 +34,7 @@ func run(t *testing.T, dir string, env []string, program string, args ...string)
 const takeoverMain = `package main
 
 import (
-	"example.com/aws/generated"
+	generated "example.com/aws/generated"
 	"github.com/tfadapt/tfadapt/examples/takeover"
 	"github.com/tfadapt/tfadapt/runtime/plugin"
 )

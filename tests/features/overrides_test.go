@@ -96,7 +96,8 @@ func TestJSONTakesAnObject(t *testing.T) {
 
 func TestStringsAsNumbersAndBools(t *testing.T) {
 	t.Parallel()
-	p, shelf := withSettings(t, "resources: {depot_note: {properties: {text: {type: integer}}}, depot_bucket: {properties: {tags: {type: boolean}}}}")
+	p, shelf := withSettings(t,
+		"resources: {depot_note: {properties: {text: {type: integer}}}, depot_bucket: {properties: {tags: {type: boolean}}}}")
 	c := h.Open(t, p, nil)
 	saved := c.Create(note, h.Props{"name": "n", "text": 30})
 	h.Equal(t, "output", saved.Outputs["text"], any(30.0))
@@ -139,7 +140,8 @@ func TestOneResourceUnderTwoTokens(t *testing.T) {
   depot_old: {sameAs: depot_file, properties: {mirror: {flatten: false}, content: {name: body}}}`)
 	s := h.NewStack(t, p).Program("resources: {f: {type: depot:Old, properties: {name: f, body: a, mirrors: [{site: x}]}}}")
 	s.Up()
-	s.Program(`resources: {f: {type: depot:File, properties: {name: f, content: a, mirror: {site: x}}, options: {aliases: [{type: "depot:index/old:Old"}]}}}`)
+	s.Program(`resources: {f: {type: depot:File, properties: {name: f, content: a, mirror: {site: x}},
+  options: {aliases: [{type: "depot:index/old:Old"}]}}}`)
 	s.Up().Expect(nil)
 	s.Edit("site: x", "site: far").Up().Expect(h.Ops{"f": "update"})
 	h.Contains(t, h.ReadFile(t, shelf.Path("file", "f")), "far")
@@ -161,7 +163,8 @@ func TestFormsOfAutomaticNames(t *testing.T) {
 	p, shelf := withSettings(t, `resources:
   depot_note: {autoName: {prefix: a., postfix: .z, separator: _, suffixLength: 70, alphabet: xyz, case: upper}, replace: deleteFirst}
   depot_bucket: {autoName: {suffixLength: 0}}`)
-	s := h.NewStack(t, p).Program("resources: {memo: {type: depot:Note, properties: {text: a}}, logs: {type: depot:Bucket, properties: {region: north}}}")
+	s := h.NewStack(t, p).Program(
+		"resources: {memo: {type: depot:Note, properties: {text: a}}, logs: {type: depot:Bucket, properties: {region: north}}}")
 	s.Up()
 	if names := shelf.Names("document"); !regexp.MustCompile(`^A\.MEMO_[XYZ]{70}\.Z$`).MatchString(names[0]) {
 		t.Error(names)
@@ -254,7 +257,8 @@ func TestAfterApply(t *testing.T) {
 		state.Text = adapter.StringOf(state.Text.Get() + "!")
 		return nil
 	}})
-	p, err := provider.OpenWith(t.Context(), provider.Linked6(server.Server(server.Latest)), &depot.Config{Directory: adapter.StringOf(shelf.Dir)},
+	p, err := provider.OpenWith(t.Context(), provider.Linked6(server.Server(server.Latest)),
+		&depot.Config{Directory: adapter.StringOf(shelf.Dir)},
 		provider.Options{Hooks: []adapter.Hook{hook}, OnWarning: func(_ context.Context, d provider.Diagnostic) {
 			warnings = append(warnings, d.String())
 		}})

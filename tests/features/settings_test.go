@@ -1,6 +1,7 @@
 package features
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -89,21 +90,25 @@ func omittedValueIsKept(t *testing.T, _ *h.Depot, plugin h.Plugin) {
 	h.Fails(t, err, "mode", "unknown property")
 }
 
-func assetsBecomeFiles(t *testing.T, _ *h.Depot, plugin h.Plugin) {
+func assetsBecomeFiles(t *testing.T, depot *h.Depot, plugin h.Plugin) {
+	heldFile := func() string {
+		var lease struct{ Holder string }
+		h.Must(t, json.Unmarshal([]byte(h.ReadFile(t, depot.Path("lease", "memo"))), &lease))
+		return h.ReadFile(t, lease.Holder)
+	}
 	s := h.NewStack(t, plugin).Program(`
 resources:
   memo:
     type: depot:Lease
     properties: {name: memo, holder: {fn::stringAsset: first}}
-outputs: {file: "${memo.holder}"}
 `)
 	s.Up()
-	h.Equal(t, "the file", h.ReadFile(t, fmt.Sprint(s.Outputs()["file"])), "first")
+	h.Equal(t, "the file", heldFile(), "first")
 	s.Settled()
 	s.Env = append(s.Env, "TMPDIR="+t.TempDir())
 	s.Preview().Expect(h.Ops{})
 	s.Edit("first", "second").Up().Expect(h.Ops{"memo": "update"}).ExpectDiff("memo", h.Diff{"holder": "update"})
-	h.Equal(t, "the new file", h.ReadFile(t, fmt.Sprint(s.Outputs()["file"])), "second")
+	h.Equal(t, "the new file", heldFile(), "second")
 }
 
 func lifecyclePolicies(t *testing.T, depot *h.Depot, plugin h.Plugin) {

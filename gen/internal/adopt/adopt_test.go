@@ -81,7 +81,9 @@ func TestStaticPackage(t *testing.T) {
 
 // Whatever settings made a package, its schema and mapping must lead back to it.
 func TestRoundTrip(t *testing.T) {
-	for _, path := range []string{"testdata/modules", "../../testdata/types", "../../testdata/protocol", "../../testdata/settings", "../../testdata/wide"} {
+	for _, path := range []string{
+		"testdata/modules", "../../testdata/types", "../../testdata/protocol", "../../testdata/settings", "../../testdata/wide",
+	} {
 		t.Run(path[strings.LastIndex(path, "/")+1:], func(t *testing.T) {
 			files := must(txtar.FS(must(txtar.ParseFile(path + ".txtar"))))
 			read := func(name string) gen.File { return gen.File{Name: name, Data: must(fs.ReadFile(files, name))} }

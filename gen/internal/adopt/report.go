@@ -28,7 +28,8 @@ func onProperty(setting string) string { return onEntry("properties: {PATH: {" +
 
 var (
 	unmatchedMember = &cause{unserved,
-		"These match nothing in the dump. Serve a hand-written one through plugin.WithFallback, or give its Terraform name", onEntry("token: TOKEN")}
+		"These match nothing in the dump. Serve a hand-written one through plugin.WithFallback, or give its Terraform name",
+		onEntry("token: TOKEN")}
 	filteredOut       = &cause{unserved, "`include` or `exclude` leaves these out. Serve them through plugin.WithFallback", ""}
 	unmatchedProperty = &cause{unserved,
 		"These properties match nothing in the dump, which may be of another release. If one has a Terraform name", onProperty("name: NAME")}
@@ -38,13 +39,14 @@ var (
 	otherType     = &cause{differs, "These have another type", ""}
 	renamedType   = &cause{differs, "These types have another name", onProperty("typeName: NAME")}
 	otherRequired = &cause{differs, "These are required in another way", onProperty("required: BOOL, alwaysSet: BOOL")}
-	newRequired   = &cause{differs, "The provider requires these, so programs must now give them. If one was renamed", onProperty("name: NAME")}
-	lostInput     = &cause{differs, "These were inputs, and the provider does not take them", ""}
-	newInput      = &cause{differs, "These were outputs alone, and are now inputs too", onProperty("outputOnly: true")}
-	newSecret     = &cause{differs, "These are now secrets, as the provider or their names say", onProperty("secret: false")}
-	lostSecret    = &cause{differs, "These are no longer secrets", onProperty("secret: true")}
-	missingID     = &cause{differs, "These have no `id`. The bridge lists one for every data source, even where the provider has none", ""}
-	ownPlugin     = &cause{differs, "The package was a parameter of the plugin terraform-provider, and is now a plugin of its own: " +
+	newRequired   = &cause{differs, "The provider requires these, so programs must now give them. If one was renamed",
+		onProperty("name: NAME")}
+	lostInput  = &cause{differs, "These were inputs, and the provider does not take them", ""}
+	newInput   = &cause{differs, "These were outputs alone, and are now inputs too", onProperty("outputOnly: true")}
+	newSecret  = &cause{differs, "These are now secrets, as the provider or their names say", onProperty("secret: false")}
+	lostSecret = &cause{differs, "These are no longer secrets", onProperty("secret: true")}
+	missingID  = &cause{differs, "These have no `id`. The bridge lists one for every data source, even where the provider has none", ""}
+	ownPlugin  = &cause{differs, "The package was a parameter of the plugin terraform-provider, and is now a plugin of its own: " +
 		"users need its new SDK", ""}
 
 	guessedEntry    = &cause{guessed, "These are matched by their properties", onEntry("token: TOKEN")}
@@ -61,10 +63,13 @@ var (
 	severalNames = &cause{unrecovered, "The bridge named several attributes automatically. Fill all but one in a BeforeCheck hook", ""}
 	unknownNames = &cause{unrecovered, "Which optional inputs were named automatically. Only --mapping tells, " +
 		"and a missed one replaces its resources", onEntry("autoName: {field: ATTRIBUTE}")}
-	withoutID    = &cause{unrecovered, "These have no `id`, so the bridge may have had a ComputeID. Write an ID hook, or", onEntry(`id: "{ONE},{OTHER}"`)}
+	withoutID = &cause{unrecovered, "These have no `id`, so the bridge may have had a ComputeID. Write an ID hook, or",
+		onEntry(`id: "{ONE},{OTHER}"`)}
 	forceNew     = &cause{unrecovered, "These had the bridge's ForceNew. The provider now decides, and programs can use replaceOnChanges", ""}
-	assetContent = &cause{unrecovered, "These passed the provider an asset's content, and now pass its path. Read it in a BeforeCheck hook", ""}
-	guessedHash  = &cause{unrecovered, "These fill a hash, which is taken to be SHA-256 in base64", onProperty("hash: {attribute: NAME, function: filemd5}")}
+	assetContent = &cause{unrecovered,
+		"These passed the provider an asset's content, and now pass its path. Read it in a BeforeCheck hook", ""}
+	guessedHash = &cause{unrecovered, "These fill a hash, which is taken to be SHA-256 in base64",
+		onProperty("hash: {attribute: NAME, function: filemd5}")}
 	danglingType = &cause{unrecovered, "These take a type that the package does not have, so an SDK may not compile. " +
 		"They are under `schemaOverlay`; in its place, name the resource that is meant", onProperty("accepts: [TOKEN]")}
 )
@@ -80,7 +85,8 @@ var causes = []*cause{
 
 // callbacks are the parts of a static package that leave no trace in its schema, metadata or mapping.
 var callbacks = []cause{
-	{text: "AutoName's options and transform: an AutoName hook, or", fix: "defaults: {autoName: {separator: TEXT, maxLength: LENGTH, case: lower}}"},
+	{text: "AutoName's options and transform: an AutoName hook, or",
+		fix: "defaults: {autoName: {separator: TEXT, maxLength: LENGTH, case: lower}}"},
 	{text: "ComputeID: an ID hook, or", fix: onEntry(`id: "{ONE},{OTHER}"`)},
 	{text: "DeleteBeforeReplace and UniqueNameFields", fix: onEntry("replace: deleteFirst")},
 	{text: "ForcesProviderReplace", fix: "config: {properties: {NAME: {replacesProvider: true}}}"},

@@ -116,9 +116,10 @@ func TestEachSpellingGivesTheSameConfiguration(t *testing.T) {
 func TestWhereTokensComeFrom(t *testing.T) {
 	t.Setenv("TF_TOKEN_my__registry_example_com", "from-variable")
 	c, err := load(t, map[string]string{
-		".tofurc":                            `credentials "my-registry.example.com" { token = "loses" }` + "\n" + `credentials_helper "safe" { args = ["-x"] }`,
-		".terraformrc":                       `credentials "login.example.com" { token = "unread" }`,
-		".terraform.d/credentials.tfrc.json": `{"credentials": {"login.example.com": {"token": "from-login"}}}`,
+		".tofurc": `credentials "my-registry.example.com" { token = "loses" }` + "\n" +
+			`credentials_helper "safe" { args = ["-x"] }`,
+		".terraformrc":                                    `credentials "login.example.com" { token = "unread" }`,
+		".terraform.d/credentials.tfrc.json":              `{"credentials": {"login.example.com": {"token": "from-login"}}}`,
 		".terraform.d/plugins/terraform-credentials-safe": "#!/bin/sh\necho \"{\\\"token\\\": \\\"$*\\\"}\"\n",
 	})
 	must(t, err)
@@ -149,7 +150,7 @@ func TestMistakes(t *testing.T) {
 func TestAddresses(t *testing.T) {
 	for text, want := range map[string]string{
 		"random":                    "registry.opentofu.org/hashicorp/random",
-		" DataDog/datadog\n":        "registry.opentofu.org/datadog/datadog",
+		"\tDataDog/datadog\n":        "registry.opentofu.org/datadog/datadog",
 		"Example.com:443/acme/a-b":  "example.com/acme/a-b",
 		"localhost:8443/acme/thing": "localhost:8443/acme/thing",
 	} {

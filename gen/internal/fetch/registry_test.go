@@ -200,8 +200,10 @@ func TestMisbehavingServers(t *testing.T) {
 		"more than 10 redirects":   func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/x?"+token, http.StatusFound) },
 		"not the JSON":             func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "<html>", r.Header) },
 		"has no provider registry": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"login.v1": {}}`) },
-		"503 Service Unavailable":  func(w http.ResponseWriter, r *http.Request) { http.Error(w, fmt.Sprint(r.Header), 503) },
-		"larger than the limit":    func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99999999999") },
+		"503 Service Unavailable": func(w http.ResponseWriter, r *http.Request) {
+			http.Error(w, fmt.Sprint(r.Header), http.StatusServiceUnavailable)
+		},
+		"larger than the limit": func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99999999999") },
 	} {
 		m := newMachine(t, "1.0.0")
 		m.configure(`credentials "HOST" { token = "` + token + `" }`)

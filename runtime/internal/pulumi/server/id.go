@@ -105,7 +105,7 @@ func joinedID(r *adapter.Resource, object value.Value) string {
 		return strings.Join(parts, "/")
 	}
 	var id strings.Builder
-	for i, part := range append(parts, "") {
+	for i, part := range slices.Concat(parts, []string{""}) {
 		id.WriteString(r.IDText[i] + part)
 	}
 	return id.String()
