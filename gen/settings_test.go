@@ -153,3 +153,18 @@ func TestDocsSplitNoTypeAndKeepExamplesOutOfGo(t *testing.T) {
 		refused(t, in, want)
 	}
 }
+
+// The files in testdata/docs1 are never edited.
+func TestFrozenSnapshot(t *testing.T) {
+	read := func(name string) gen.File {
+		return gen.File{Name: name, Data: must(os.ReadFile("testdata/docs1/" + name))}
+	}
+	out := generate(t, gen.Input{Settings: read("tfadapt.yaml"), Dump: read("provider-schema.json"), Snapshot: read("provider-docs.json")})
+	var want, got struct{ Resources, Types map[string]any }
+	if json.Unmarshal(read("schema.json").Data, &want) != nil || json.Unmarshal([]byte(contents(out)["schema.json"]), &got) != nil {
+		t.Fatal("no JSON")
+	}
+	if diff := cmp.Diff(want, got); diff != "" || out.Report.StaleExamples > 0 || len(want.Resources) == 0 {
+		t.Error(diff, out.Report.StaleExamples)
+	}
+}

@@ -13,9 +13,7 @@ import (
 
 // newMaintainer has this machine's Go.
 func newMaintainer(t *testing.T, env ...string) *user {
-	caches, _ := succeeds(t, exec.Command("go", "env", "GOCACHE", "GOMODCACHE"))
-	build, modules, _ := strings.Cut(strings.TrimSpace(caches), "\n")
-	return newUser(t, append(env, "GOCACHE="+build, "GOMODCACHE="+modules, "GOPROXY=off", "GOTOOLCHAIN=local")...)
+	return newUser(t, append(env, h.GoEnv(t)...)...)
 }
 
 func (u *user) tfadapt(args ...string) *exec.Cmd {
@@ -111,7 +109,7 @@ func TestPackageFetchesEachPlatform(t *testing.T) {
 	printed, _ := succeeds(t, u.tfadapt("package", "--all"))
 	const stem = "dist/pulumi-resource-random-v0.1.0-"
 	own := stem + strings.Replace(rt.Platform, "_", "-", 1) + ".tar.gz"
-	h.Equal(t, "archives", strings.Fields(printed), []string{own, stem + "windows-amd64.tar.gz"})
+	h.Equal(t, "archives", strings.Fields(printed), []string{own, stem + "windows-amd64.tar.gz", stem + "checksums.txt"})
 	listed, _ := succeeds(t, u.command("tar", "-tzf", stem+"windows-amd64.tar.gz"))
 	h.Equal(t, "contents", strings.Fields(listed), []string{"LICENSE", "pulumi-resource-random.exe", "terraform-provider-random_v3.9.0.exe"})
 

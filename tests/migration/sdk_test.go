@@ -1,10 +1,7 @@
 package migration
 
 import (
-	"bytes"
 	"encoding/json"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,46 +21,25 @@ func adoptedRandom(t *testing.T) h.Plugin {
 	})
 }
 
-type output struct {
-	Value  any
-	Secret bool
-}
-
-// deploy runs a program that deploys itself through the Automation API, and returns the outputs that it prints.
-func deploy(t *testing.T, p h.Plugin, env []string, program string, args ...string) (outputs map[string]output) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	path := strings.Join([]string{filepath.Dir(p.Path), filepath.Dir(h.Tool(t, "pulumi")), os.Getenv("PATH")}, string(os.PathListSeparator))
-	cmd.Dir, cmd.Stderr, cmd.Env = t.TempDir(), &stderr, append(append(append(h.Env(t), p.Env...), env...), "PATH="+path)
-	printed, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(printed, &outputs)
-	}
-	if err != nil {
-		t.Fatalf("%v\n%s%s", err, printed, &stderr)
-	}
-	return outputs
-}
-
-func checkRandom(t *testing.T, outputs map[string]output) {
+func checkRandom(t *testing.T, outputs map[string]h.Output) {
 	pet, _ := outputs["pet"].Value.(string)
 	password, _ := outputs["password"].Value.(string)
 	shuffled, _ := outputs["shuffled"].Value.(h.List)
 	h.Equal(t, "words, characters and elements", []int{len(strings.Split(pet, "+")), len(password), len(shuffled)}, []int{3, 20, 2})
 	h.Equal(t, "the password is secret", outputs["password"].Secret, true)
-	h.Equal(t, "number", outputs["number"], output{Value: 7.0})
+	h.Equal(t, "number", outputs["number"], h.Output{Value: 7.0})
 }
 
 func TestPublishedGoSDK(t *testing.T) {
 	t.Parallel()
-	checkRandom(t, deploy(t, adoptedRandom(t), nil, h.Build(t, "tests/migration/programs/published")))
+	checkRandom(t, h.Deploy(t, adoptedRandom(t), nil, h.Build(t, "tests/migration/programs/published")))
 }
 
 func TestPublishedNodeSDK(t *testing.T) {
 	t.Parallel()
 	plugin := adoptedRandom(t)
 	program := filepath.Join(tools.Root(), "tests", "migration", "programs", "published.js")
-	checkRandom(t, deploy(t, plugin, []string{"NODE_PATH=" + h.NodeModules(t, "@pulumi/random@4.21.6")}, "node", program))
+	checkRandom(t, h.Deploy(t, plugin, []string{"NODE_PATH=" + h.NodeModules(t, "@pulumi/random@4.21.6")}, "node", program))
 }
 
 func TestGeneratedGoSDK(t *testing.T) {
@@ -98,7 +74,7 @@ func TestGeneratedGoSDK(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := h.NewDepot(t)
-	h.Equal(t, "outputs", deploy(t, d.Linked(), nil, filepath.Join(dir, "program")), map[string]output{
+	h.Equal(t, "outputs", h.Deploy(t, d.Linked(), nil, filepath.Join(dir, "program")), map[string]h.Output{
 		"days": {Value: 40.0}, "site": {Value: "south"}, "content": {Value: h.Props{"some_key": h.List{1.0, "a"}}},
 		"buckets":   {Value: h.List{"logs"}},
 		"directory": {Value: d.Dir, Secret: true},

@@ -78,7 +78,11 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata", RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "CHECKOUT="+checkout, "GOCACHE="+build, "GOMODCACHE="+modules, "GOPROXY=off", "GOFLAGS=-buildvcs=false")
-			return nil
+			// As a PATH, BIN has the commands above and Go, and none of Pulumi's language hosts.
+			own, _, _ := strings.Cut(env.Getenv("PATH"), string(os.PathListSeparator))
+			goCommand, err := exec.LookPath("go")
+			env.Setenv("BIN", own+string(os.PathListSeparator)+filepath.Dir(goCommand))
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "age": age, "aged": aged},
 	})

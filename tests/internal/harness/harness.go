@@ -7,6 +7,7 @@ package harness
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -120,4 +121,23 @@ func Eventually(t testing.TB, what string, done func() bool) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
+}
+
+// Hosts returns the variable PATH with Pulumi's language hosts for C#, Java and YAML on it.
+func Hosts(t testing.TB) string {
+	t.Helper()
+	path := os.Getenv("PATH")
+	for _, language := range []string{"dotnet", "java", "yaml"} {
+		path = filepath.Dir(Tool(t, "pulumi-language-"+language)) + string(os.PathListSeparator) + path
+	}
+	return "PATH=" + path
+}
+
+// GoEnv returns the variables with which the go command uses this machine's caches, and no network.
+func GoEnv(t testing.TB) []string {
+	t.Helper()
+	caches, err := tools.Run("", "go", "env", "GOCACHE", "GOMODCACHE")
+	Must(t, err)
+	build, modules, _ := strings.Cut(caches, "\n")
+	return []string{"GOCACHE=" + build, "GOMODCACHE=" + modules, "GOPROXY=off", "GOTOOLCHAIN=local"}
 }

@@ -10,13 +10,16 @@ import (
 	"github.com/tfadapt/tfadapt/tests/internal/tools"
 )
 
+// PulumiForNode is the release of Pulumi's SDK that Node.js programs get.
+const PulumiForNode = "@pulumi/pulumi@3.279.0"
+
 // NodeModules returns a node_modules folder with Pulumi's SDK, TypeScript and some other packages. Tests must not write to it.
 func NodeModules(t testing.TB, others ...string) string {
 	t.Helper()
 	if _, err := exec.LookPath("npm"); err != nil {
 		Skip(t, err.Error())
 	}
-	packages := append([]string{"@pulumi/pulumi@3.279.0", "typescript@5.9.3", "@types/node@20"}, others...)
+	packages := append([]string{PulumiForNode, "typescript@5.9.3", "@types/node@20"}, others...)
 	dir, err := tools.InCache("npm", strings.ReplaceAll(strings.Join(packages, ""), "/", "-"), func(dir string) error {
 		if _, err := os.Stat(filepath.Join(dir, "node_modules", ".package-lock.json")); err == nil {
 			return nil
