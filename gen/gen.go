@@ -146,7 +146,8 @@ func emit(p *model.Package, in Input) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := append([]gocode.File{{Name: gocode.SchemaFile, Print: func() ([]byte, error) { return schemaJSON(p, in.Settings.Name) }}}, goFiles...)
+	schemaFile := gocode.File{Name: gocode.SchemaFile, Print: func() ([]byte, error) { return schemaJSON(p, in.Settings.Name) }}
+	all := append([]gocode.File{schemaFile}, goFiles...)
 	var (
 		group errgroup.Group
 		mutex sync.Mutex

@@ -257,7 +257,7 @@ func packageCommand() *cobra.Command {
 	cmd.Flags().StringVar(&o.Fallback, "fallback", "", "also carry the fallback plugin at `PATH`")
 	cmd.Flags().StringArrayVar(&o.Include, "include", nil, "also carry `FILE`, such as a licence (repeatable)")
 	cmd.Flags().StringVarP(&o.Dir, "output", "o", "dist", "the `FOLDER` for the archive")
-	cmd.Flags().BoolVar(&o.All, "all", false, "build for each platform in provider.lock, or with --linked for Pulumi's six, and write checksums")
+	cmd.Flags().BoolVar(&o.All, "all", false, "build for each platform in provider.lock (with --linked, Pulumi's six), with checksums")
 	cmd.MarkFlagsMutuallyExclusive("binary", "linked")
 	for _, flag := range []string{"os", "arch", "binary", "fallback"} {
 		cmd.MarkFlagsMutuallyExclusive("all", flag)

@@ -150,7 +150,7 @@ func TestMistakes(t *testing.T) {
 func TestAddresses(t *testing.T) {
 	for text, want := range map[string]string{
 		"random":                    "registry.opentofu.org/hashicorp/random",
-		"\tDataDog/datadog\n":        "registry.opentofu.org/datadog/datadog",
+		"\tDataDog/datadog\n":       "registry.opentofu.org/datadog/datadog",
 		"Example.com:443/acme/a-b":  "example.com/acme/a-b",
 		"localhost:8443/acme/thing": "localhost:8443/acme/thing",
 	} {

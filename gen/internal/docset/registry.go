@@ -38,7 +38,8 @@ func RegistryPages(p sdk.Package, file *snapshot.File) (map[string]string, error
 }
 
 func registryPage(title, summary, body string) string {
-	return fmt.Sprintf("---\n%s\ntitle: %q\nmeta_desc: %q\nlayout: package\n---\n\n%s\n", Marker, title, summary, strings.TrimSpace(docs.Plain(body)))
+	body = strings.TrimSpace(docs.Plain(body))
+	return fmt.Sprintf("---\n%s\ntitle: %q\nmeta_desc: %q\nlayout: package\n---\n\n%s\n", Marker, title, summary, body)
 }
 
 // chooser is the Registry's markup for an example.

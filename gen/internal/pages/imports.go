@@ -36,10 +36,11 @@ func (d document) importParts(s *section, page []*section) []snapshot.Part {
 			lines = blocksIn(code)
 		}
 		text := d.block(n)
+		isAboutTerraform := aboutBlocks.MatchString(d.inlines(n)) || isCode(n) && strings.Contains(text, "terraform ")
 		switch {
 		case lines != nil:
 			parts = append(parts, snapshot.Part{Import: lines})
-		case text != "" && !aboutBlocks.MatchString(d.inlines(n)) && !(isCode(n) && strings.Contains(text, "terraform ")):
+		case text != "" && !isAboutTerraform:
 			parts = append(parts, snapshot.Part{Text: docs.Text(text)})
 		}
 	}

@@ -137,7 +137,9 @@ func (d document) code(n ast.Node) (language, code string) {
 	return language, strings.Trim(string(n.Lines().Value(d.source)), "\n")
 }
 
-func isCode(n ast.Node) bool { return n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock }
+func isCode(n ast.Node) bool {
+	return n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock
+}
 
 var hclBlock = regexp.MustCompile(`(?m)^\s*((resource|data|ephemeral|action|provider|variable|output|module) +"[^\n]*|` +
 	`(terraform|locals|import) *)\{`)

@@ -72,7 +72,8 @@ func usualSource(source string) string {
 	if err != nil || host != "registry.opentofu.org" && host != "registry.terraform.io" {
 		return ""
 	}
-	return fmt.Sprintf("https://github.com/%s/terraform-provider-%s/archive/refs/tags/v%s.tar.gz", address.Namespace, address.Type, versionMark)
+	repository := "https://github.com/" + address.Namespace + "/terraform-provider-" + address.Type
+	return repository + "/archive/refs/tags/v" + versionMark + ".tar.gz"
 }
 
 // portable returns what may be committed of a source: no path of one machine, and no URL that may hold a secret.
