@@ -109,7 +109,7 @@ func TestPackageFetchesEachPlatform(t *testing.T) {
 	printed, _ := succeeds(t, u.tfadapt("package", "--all"))
 	const stem = "dist/pulumi-resource-random-v0.1.0-"
 	own := stem + strings.Replace(rt.Platform, "_", "-", 1) + ".tar.gz"
-	h.Equal(t, "archives", strings.Fields(printed), []string{own, stem + "windows-amd64.tar.gz", stem + "checksums.txt"})
+	h.Equal(t, "archives", strings.Fields(printed), []string{own, stem + "windows-amd64.tar.gz"})
 	listed, _ := succeeds(t, u.command("tar", "-tzf", stem+"windows-amd64.tar.gz"))
 	h.Equal(t, "contents", strings.Fields(listed), []string{"LICENSE", "pulumi-resource-random.exe", "terraform-provider-random_v3.9.0.exe"})
 

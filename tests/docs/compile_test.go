@@ -33,7 +33,6 @@ func checkTypeScript(t *testing.T, r *repo, least int) {
 func goModule(t *testing.T, r *repo) string {
 	dir := t.TempDir()
 	pinned := filepath.Join(tools.Root(), "tests", "migration", "programs")
-	run(t, pinned, nil, "go", "list", "-deps", "./deploy") // It downloads Pulumi's libraries.
 	run(t, pinned, nil, "cp", "-r", "go.mod", "go.sum", "deploy", dir)
 	sdk := "example.com/acme/" + r.name + "/sdk"
 	run(t, dir, nil, "go", "mod", "edit", "-require", sdk+"@v0.1.0", "-replace", sdk+"="+r.path("sdk"))
@@ -49,7 +48,7 @@ func checkGo(t *testing.T, r *repo, least int) {
 		code := strings.NewReplacer("package main", "package examples", "func main()", "func Example_"+e.name+"()").Replace(string(e.Code["go"]))
 		h.WriteFile(t, filepath.Join(dir, "examples", e.name+".go"), code)
 	}
-	run(t, dir, r.env, "go", "build", "-gcflags=-e", "./examples")
+	run(t, dir, nil, "go", "build", "-mod=mod", "-gcflags=-e", "./examples")
 }
 
 func TestExamplesCompile(t *testing.T) {
@@ -57,7 +56,7 @@ func TestExamplesCompile(t *testing.T) {
 	for name, c := range map[string]struct {
 		open  func(*testing.T) *repo
 		least int
-	}{"time": {timeRepo, 13}, "random": {randomRepo, 13}, "postgresql": {postgresqlRepo, 33}, "language": {languageRepo, 7}} {
+	}{"time": {timeRepo, 13}, "random": {randomRepo, 13}, "postgresql": {postgresqlRepo, 36}, "language": {languageRepo, 7}} {
 		t.Run(name, func(t *testing.T) {
 			r := c.open(t)
 			r.tfadapt("sdk", "--language", "nodejs,go")

@@ -18,15 +18,14 @@ type repo struct {
 	t                 *testing.T
 	name, binary, dir string
 	env               []string
-	// coverage is what `tfadapt docs` printed.
-	coverage string
 }
 
-func newRepo(t *testing.T, name, version, docs string) *repo {
+func newRepo(t *testing.T, name, version, docs string, settings ...string) *repo {
 	r := &repo{t: t, name: name, binary: h.Provider(t, name, version), dir: t.TempDir()}
 	r.env = slices.Concat(h.Env(t), h.GoEnv(t), []string{h.Hosts(t)})
 	r.tfadapt("init", ".", "--name", name, "--binary", r.binary, "--module", "example.com/acme/"+name, "--runtime", tools.Root())
-	r.coverage = r.tfadapt("docs", "--from", docs)
+	h.WriteFile(t, r.path("tfadapt.yaml"), h.ReadFile(t, r.path("tfadapt.yaml"))+strings.Join(settings, "\n"))
+	r.tfadapt("docs", "--from", docs)
 	r.tfadapt("generate")
 	return r
 }
@@ -67,8 +66,14 @@ func randomRepo(t *testing.T) *repo {
 	return newRepo(t, "random", "", module(t, "github.com/terraform-providers/terraform-provider-random@v1.3.2-0.20260513075824-f8d869dc98d9"))
 }
 
+// Of upstream's examples, one is refused by the provider and one depends on the order of two unrelated resources.
 func postgresqlRepo(t *testing.T) *repo {
-	return newRepo(t, "postgresql", "", h.Shared(t, "upstream/postgresql-1.26.0-docs.tar.gz"))
+	return newRepo(t, "postgresql", "", h.Shared(t, "upstream/postgresql-1.26.0-docs.tar.gz"), `
+docs:
+  pages:
+    postgresql_grant: {edits: [{find: '"UPDATE", "INSERT"', replace: '"UPDATE"'}]}
+    postgresql_grant_role: {edits: [{find: '  = "bob"', replace: ' = postgresql_role.bob.name'}]}
+`)
 }
 
 // languageRepo has examples of our own, with the parts of Terraform's language that upstream's seldom use.

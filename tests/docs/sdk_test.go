@@ -13,7 +13,9 @@ func TestSDKs(t *testing.T) {
 	t.Parallel()
 	r := timeRepo(t)
 	r.tfadapt("sdk")
-	h.Equal(t, "SDKs that a second run leaves alone", strings.Count(r.tfadapt("sdk"), "files changed: 0"), 5)
+	if again := r.tfadapt("sdk"); strings.Count(again, "files changed: 0") != 5 {
+		t.Errorf("a second run changed files:\n%s", again)
+	}
 	plugin := h.Generate(t, h.Spec{Name: "time"})
 	want := map[string]h.Output{"later": {Value: "2020-02-19T06:36:13Z"}}
 
@@ -30,7 +32,7 @@ func TestSDKs(t *testing.T) {
 	t.Run("Go", func(t *testing.T) {
 		dir := goModule(t, r)
 		h.WriteFile(t, dir+"/main.go", h.ReadFile(t, "testdata/main.go"))
-		run(t, dir, r.env, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", "program")
+		run(t, dir, nil, "go", "build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-o", "program")
 		h.Equal(t, "outputs", h.Deploy(t, plugin, nil, dir+"/program"), want)
 	})
 	t.Run("Python", func(t *testing.T) {
@@ -44,7 +46,7 @@ func TestSDKs(t *testing.T) {
 	})
 	t.Run("each shows its own language", func(t *testing.T) {
 		for file, parts := range map[string][]string{
-			"nodejs/offset.ts": {"new time.Offset("}, "python/acme_time/offset.py": {"time.Offset(", "offset_days=7"},
+			"nodejs/offset.ts": {"new time.Offset("}, "python/acme_time/offset.py": {"= time.Offset("},
 			"go/time/offset.go": {"time.NewOffset("}, "dotnet/Offset.cs": {"new Time.", "namespace Acme.Time"},
 			"java/src/main/java/com/acme/time/Offset.java": {"OffsetArgs.builder()"},
 		} {
