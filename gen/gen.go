@@ -46,7 +46,7 @@ type Input struct {
 	Snapshot File
 	// Prune passes over settings for what the dump does not have, and lists them in the report.
 	Prune bool
-	// ImportPath is the Go import path of the output folder. It is needed only if the package has modules.
+	// ImportPath is the Go import path of the output folder. It is needed only if the output has several Go packages.
 	ImportPath string
 	// Progress, if set, is told of each step. Calls do not overlap.
 	Progress func(stage string, done, total int)

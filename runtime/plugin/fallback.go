@@ -25,7 +25,6 @@ type fallback struct {
 func WithFallback(newServer func(engineAddress string) (pulumirpc.ResourceProviderServer, error)) Option {
 	return func(c *config) {
 		c.wrap = routed
-		c.hosting = true
 		c.fallback.openers = append(c.fallback.openers, route.Linked(newServer))
 	}
 }

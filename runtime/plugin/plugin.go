@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -23,8 +22,6 @@ type Option func(*config)
 type config struct {
 	server.Options
 	fallback fallback
-	// hosting says that a provider may run in this process.
-	hosting bool
 	// wrap, if set, puts another server in front of the package's own. The function that it returns ends that.
 	wrap func(own pulumirpc.ResourceProviderServer, c *config) (pulumirpc.ResourceProviderServer, func(), error)
 }
@@ -32,10 +29,7 @@ type config struct {
 // WithProvider says where the Terraform provider is. Without it, the provider is the binary that
 // TFADAPT_<NAME>_BINARY names, or else terraform-provider-<name>, with or without a version, beside the plugin.
 func WithProvider(source provider.Source) Option {
-	return func(c *config) {
-		c.Source = client.Source(source)
-		c.hosting = true
-	}
+	return func(c *config) { c.Source = client.Source(source) }
 }
 
 // WithHooks adds the maintainer's hooks.
@@ -60,9 +54,6 @@ func newConfig(pkg *adapter.Package, options []Option) *config {
 // Main serves a package until the engine is done with it. It does not return.
 func Main(pkg *adapter.Package, options ...Option) {
 	c := newConfig(pkg, options)
-	if !c.hosting {
-		time.AfterFunc(startUp, tuneForRelaying)
-	}
 	program{name: pkg.Name, version: cmp.Or(c.Version, pkg.Version), serve: c.serve}.main()
 }
 

@@ -8,71 +8,106 @@ import (
 	"testing"
 
 	h "github.com/tfadapt/tfadapt/tests/internal/harness"
+	"github.com/tfadapt/tfadapt/tests/internal/tools"
 )
 
-// generate returns the cost of a first `tfadapt generate` from a dump, and the folder that it wrote.
-func generate(t testing.TB, name, dump string) (spent cost, output string) {
-	repo := t.TempDir()
-	h.WriteFile(t, filepath.Join(repo, "go.mod"), "module example.com/"+name+"\n")
-	h.WriteFile(t, filepath.Join(repo, "tfadapt.yaml"), "format: 1\nname: "+name+"\nversion: 0.1.0\n")
-	h.Copy(t, dump, filepath.Join(repo, "provider-schema.json"))
-	return run(t, command(repo, h.Build(t, "gen/cmd/tfadapt"), "generate")), filepath.Join(repo, "generated")
+// then returns the cost of two steps, one after the other.
+func (c cost) then(next cost) cost {
+	return cost{c.wall + next.wall, c.cpu + next.cpu, max(c.memory, next.memory)}
+}
+
+// getSchema returns the cost of `pulumi package get-schema` with no cache, and the file that has its output.
+func getSchema(t testing.TB, stack *h.Stack, plugin, provider string) (spent cost, path string) {
+	cmd := stack.Command("package", "get-schema", plugin, provider)
+	cmd.Env = append(cmd.Env, "TFADAPT_CACHE_DIR="+t.TempDir())
+	printed, err := os.Create(filepath.Join(t.TempDir(), "schema.json"))
+	h.Must(t, err)
+	defer printed.Close()
+	cmd.Stdout = printed
+	return run(t, cmd), printed.Name()
+}
+
+// awsRepo is a new repo. Go's cache has its dependencies and none of its own code, since it goes by folder.
+type awsRepo struct {
+	t           testing.TB
+	dir, plugin string
+}
+
+func (r awsRepo) tfadapt(args ...string) cost {
+	cmd := command(r.dir, h.Build(r.t, "gen/cmd/tfadapt"), args...)
+	return run(r.t, cmd)
+}
+
+func (r awsRepo) build() cost {
+	return run(r.t, command(r.dir, "go", "build", "-buildvcs=false", "-o", r.plugin, "./cmd/pulumi-resource-aws"))
+}
+
+// newAWSRepo returns the cost of the dump and of generating from it.
+func newAWSRepo(t testing.TB) (awsRepo, cost) {
+	r := awsRepo{t: t, dir: t.TempDir(), plugin: filepath.Join(t.TempDir(), "plugin")}
+	dumped := r.tfadapt("init", ".", "--name", "aws", "--binary", h.Provider(t, "aws", ""), "--module", "example.com/aws",
+		"--runtime", tools.Root())
+	return r, dumped.then(r.tfadapt("generate"))
 }
 
 func BenchmarkGenerateAWS(b *testing.B) {
-	w := queue(b)
-	schemas := map[side]string{bridge: filepath.Join(b.TempDir(), "schema.json")}
-	spent := medians([]side{ours}, func(side) cost {
-		spent, output := generate(b, w.name, filepath.Join(w.plugin.Repo, "provider-schema.json"))
-		schemas[ours] = filepath.Join(output, "schema.json")
-		return spent
-	})
+	w := queue(b) // It also fills Go's cache with the runtime.
 	stack, source := bridgedStack(b, w)
-	getSchema := stack.Command(append([]string{"package", "get-schema"}, source...)...)
-	printed, err := os.Create(schemas[bridge])
-	h.Must(b, err)
-	defer printed.Close()
-	getSchema.Stdout = printed
-	spent[bridge] = run(b, getSchema)
-	add(row{Work: "Generating aws, time", Unit: "ms", Figures: spent.wall(), Targets: figures{bridge: 0.2}})
-	add(row{Work: "Generating aws, peak memory", Unit: "MB", Figures: spent.memory(), Targets: figures{bridge: 0.5}})
+	theirs, theirSchema := getSchema(b, stack, source[0], source[1])
+	fromAny, anySchema := getSchema(b, stack, h.Any(b).Path, source[1])
+	h.Contains(b, h.ReadFile(b, anySchema), w.token)
+	repo, generated := newAWSRepo(b)
+	builtAll := repo.build()
 
-	size, types, longest := figures{}, figures{}, figures{}
+	against := func(work string, spent cost) {
+		both := costs{ours: spent, bridge: theirs}
+		add(builds, work, "ms", both.wall())
+		add(builds, work+": peak memory", "MB", both.memory())
+	}
+	against("From the aws binary to a schema: dump and generate", generated)
+	against("From the aws binary to a plugin: dump, generate and build", generated.then(builtAll))
+	against("Any provider: from the aws binary to a schema", fromAny)
+	addSchemaSizes(b, map[side]string{ours: filepath.Join(repo.dir, "generated", "schema.json"), bridge: theirSchema})
+	peer, _ := w.bridged(b)
+	add(builds, "Plugin binary for aws, unstripped", "MB", figures{ours: megabytes(b, repo.plugin), bridge: megabytes(b, peer.Path)})
+}
+
+func addSchemaSizes(t testing.TB, schemas map[side]string) {
+	size, types := figures{}, figures{}
 	for s, path := range schemas {
 		var schema struct{ Types, Resources, Functions map[string]struct{} }
-		h.Must(b, json.Unmarshal([]byte(h.ReadFile(b, path)), &schema))
+		h.Must(t, json.Unmarshal([]byte(h.ReadFile(t, path)), &schema))
 		if len(schema.Resources) < 1659 || len(schema.Functions) < 663 {
-			b.Fatalf("the schema of %s has %d resources and %d functions", s, len(schema.Resources), len(schema.Functions))
+			t.Fatalf("the schema of %s has %d resources and %d functions", s, len(schema.Resources), len(schema.Functions))
 		}
-		size[s], types[s] = megabytes(b, path), float64(len(schema.Types))
-		for token := range schema.Types {
-			longest[s] = max(longest[s], float64(len(token)-strings.LastIndex(token, ":")-1))
-		}
+		size[s] = megabytes(t, path)
+		types[s] = float64(len(schema.Types))
 	}
-	add(row{Work: "Pulumi schema for aws, size", Unit: "MB", Figures: size, Targets: figures{bridge: 0.25}})
-	add(row{Work: "Pulumi schema for aws, types", Figures: types})
-	add(row{Work: "Pulumi schema for aws, longest type name", Figures: longest, Under: 120})
+	add(builds, "Pulumi schema for aws, size", "MB", size)
+	add(builds, "Pulumi schema for aws, types", "", types)
 }
 
 func BenchmarkBuildAWS(b *testing.B) {
-	w, binary := queue(b), filepath.Join(b.TempDir(), "plugin")
-	run(b, command(w.plugin.Repo, "go", "build", "-buildvcs=false", "-o", binary, "./cmd/pulumi-resource-aws"))
-	peer, _ := w.bridged(b)
-	sizes := figures{ours: megabytes(b, binary), bridge: megabytes(b, peer.Path)}
-	add(row{Work: "Plugin binary for aws, unstripped", Unit: "MB", Figures: sizes, Targets: figures{bridge: 0.5}})
+	queue(b) // It fills Go's cache with the runtime.
+	repo, _ := newAWSRepo(b)
+	all := repo.build()
+	settings := filepath.Join(repo.dir, "tfadapt.yaml")
+	h.WriteFile(b, settings, h.ReadFile(b, settings)+"\nresources:\n  aws_sqs_queue:\n    fields:\n      policy: {secret: true}\n")
+	repo.tfadapt("generate")
+	rebuilt := costs{ours: repo.build(), base: all}
+	add(itself, "Build of the aws plugin after one resource changes, against after all do", "ms", rebuilt.wall())
 
-	cold := command(w.plugin.Repo, "go", "build", "./generated/...")
+	cold := command(repo.dir, "go", "build", "./generated/...")
 	cold.Env = append(os.Environ(), "GOCACHE="+b.TempDir())
 	spent := costs{ours: run(b, cold)}
-	add(row{Work: "Cold build of generated aws, time", Unit: "ms", Figures: spent.wall(), Under: 60_000})
-	add(row{Work: "Cold build of generated aws, peak memory", Unit: "MB", Figures: spent.memory()})
+	add(builds, "Cold build of generated aws", "ms", spent.wall())
+	add(builds, "Cold build of generated aws: peak memory", "MB", spent.memory())
 
 	// The Go runtime prints a line for each package that has any work to do before main.
-	traced := command("", binary, "--version")
+	traced := command("", repo.plugin, "--version")
 	traced.Env = []string{"GODEBUG=inittrace=1"}
 	trace, err := traced.CombinedOutput()
 	h.Must(b, err)
 	h.Contains(b, string(trace), "init os @")
-	inits := float64(strings.Count(string(trace), "init example.com/"))
-	add(row{Work: "Generated aws packages with init code", Figures: figures{ours: inits}, Under: 1})
+	h.Equal(b, "generated packages with init code", strings.Count(string(trace), "init example.com/"), 0)
 }

@@ -6,34 +6,23 @@ import (
 	"strings"
 )
 
-// chart draws each row that has a target and a figure for the bridge, with that figure as the full width.
-func chart(rows []row) string {
+// chart draws each comparison as two bars, of which the longer has the full width.
+func chart(comparisons []comparison) string {
 	const (
-		width, left, full = 860, 300, 470
-		top, bar, gap     = 44, 15, 16
+		width, left, full = 960, 380, 420
+		top, bar, gap     = 40, 15, 16
 	)
-	colors := map[side]string{floor: "#8b949e", ours: "#1f6feb", bridge: "#e0913a"}
-	names := map[side]string{floor: "provider alone", ours: "tfadapt", bridge: "dynamic bridge"}
+	colors := map[side]string{ours: "#1f6feb", bridge: "#e0913a", static: "#e0913a", tofu: "#8b949e"}
 	var body strings.Builder
-	box := func(x, y int, length float64, s side, label string) {
-		fmt.Fprintf(&body, `<rect x="%d" y="%d" width="%.1f" height="%d" fill="%s"/><text x="%.1f" y="%d" font-size="12">%s</text>`+"\n",
-			x, y, length, bar-2, colors[s], float64(x)+length+6, y+bar-4, label)
-	}
-	fmt.Fprintf(&body, `<text x="%d" y="25" text-anchor="end" font-weight="bold">Shorter is better</text>`+"\n", left-12)
-	for i, s := range allSides {
-		box(left+i*140, 14, bar-2, s, names[s])
-	}
+	fmt.Fprintf(&body, `<text x="%d" y="25" font-weight="bold">Shorter is better</text>`+"\n", left)
 	y := top
-	for _, r := range rows {
-		if len(r.Targets) == 0 || r.Figures[bridge] == 0 {
-			continue
-		}
-		fmt.Fprintf(&body, `<text x="%d" y="%d" text-anchor="end">%s</text>`+"\n", left-12, y+len(r.Figures)*bar/2+4, html.EscapeString(r.Work))
-		for _, s := range allSides {
-			if figure, ok := r.Figures[s]; ok {
-				box(left, y, full*figure/r.Figures[bridge], s, r.figure(s))
-				y += bar
-			}
+	for _, c := range comparisons {
+		fmt.Fprintf(&body, `<text x="%d" y="%d" text-anchor="end">%s</text>`+"\n", left-12, y+bar+4, html.EscapeString(c.Work))
+		for _, s := range []side{ours, c.peer} {
+			length := full * c.Figures[s] / max(c.Figures[ours], c.Figures[c.peer])
+			fmt.Fprintf(&body, `<rect x="%d" y="%d" width="%.1f" height="%d" fill="%s"/>`, left, y, length, bar-2, colors[s])
+			fmt.Fprintf(&body, `<text x="%.1f" y="%d" font-size="12">%s: %s</text>`+"\n", left+length+6, y+bar-4, titles[s], c.figure(s))
+			y += bar
 		}
 		y += gap
 	}

@@ -11,14 +11,11 @@ import (
 	h "github.com/tfadapt/tfadapt/tests/internal/harness"
 )
 
-// Ten times the job may cost this many times as much: enough for sorting, and far from the hundred of a quadratic step.
-const mostGrowth = 15
-
-var scales = map[side]int{tenth: 1, ours: 10}
+var scales = map[side]int{base: 1, ours: 10}
 
 func addGrowth(work string, spent costs) {
-	add(row{Work: work + ", CPU", Unit: "ms", Figures: spent.cpu(), Targets: figures{tenth: mostGrowth}})
-	add(row{Work: work + ", peak memory", Unit: "MB", Figures: spent.memory(), Targets: figures{tenth: mostGrowth}})
+	add(growth, work+", CPU", "ms", spent.cpu())
+	add(growth, work+", peak memory", "MB", spent.memory())
 }
 
 // collection returns n items in an order that depends on the edition. Between two editions, one in ten changes.
@@ -66,7 +63,7 @@ func BenchmarkGrowthOfValues(b *testing.B) {
 			return h.Props{"text": strings.Repeat(fmt.Sprintf("edition %d\n", edition), 100_000*scale)}
 		}},
 	} {
-		addGrowth(job.work, medians([]side{tenth, ours}, func(s side) cost {
+		addGrowth(job.work, medians([]side{base, ours}, func(s side) cost {
 			return within(b, func(t testing.TB) cost {
 				c, before, after := h.Open(t, plugin, nil), job.inputs(scales[s], 1), job.inputs(scales[s], 2)
 				return repeated(t, c.Pid, 1, func() {
@@ -81,7 +78,7 @@ func BenchmarkGrowthOfValues(b *testing.B) {
 
 func BenchmarkGrowthOfIgnoredPaths(b *testing.B) {
 	plugin := mirrorPlugin(b)
-	addGrowth("ignoreChanges with 10,000 indexed paths", medians([]side{tenth, ours}, func(s side) cost {
+	addGrowth("ignoreChanges with 10,000 indexed paths", medians([]side{base, ours}, func(s side) cost {
 		members := func(role string) h.Props {
 			return h.Props{"members": collection(1000*scales[s], 1, func(name string, _ int) any { return h.Props{"name": name, "role": role} })}
 		}
@@ -100,7 +97,7 @@ func BenchmarkGrowthOfIgnoredPaths(b *testing.B) {
 // Each line of the log is masked against every secret so far.
 func BenchmarkGrowthOfSecretsInLogs(b *testing.B) {
 	plugin := h.Example(b, "tls").With("TF_LOG=debug")
-	addGrowth("500 private keys under TF_LOG=debug", medians([]side{tenth, ours}, func(s side) cost {
+	addGrowth("500 private keys under TF_LOG=debug", medians([]side{base, ours}, func(s side) cost {
 		return within(b, func(t testing.TB) cost {
 			c := h.Open(t, plugin, nil)
 			return repeated(t, c.Pid, 1, func() {
@@ -118,10 +115,18 @@ func BenchmarkGrowthOfSchemas(b *testing.B) {
 		dumps[s] = filepath.Join(b.TempDir(), "dump.json")
 		h.WriteFile(b, dumps[s], multiplied(b, h.ReadFile(b, filepath.Join(w.plugin.Repo, "provider-schema.json")), copies))
 	}
-	addGrowth("Generating ten times kubernetes", medians([]side{tenth, ours}, func(s side) cost {
-		spent, _ := generate(b, w.name, dumps[s])
-		return spent
+	addGrowth("Generating ten times kubernetes", medians([]side{base, ours}, func(s side) cost {
+		return generate(b, w.name, dumps[s])
 	}))
+}
+
+// generate returns the cost of a first `tfadapt generate` from a dump.
+func generate(t testing.TB, name, dump string) cost {
+	repo := t.TempDir()
+	h.WriteFile(t, filepath.Join(repo, "go.mod"), "module example.com/"+name+"\n")
+	h.WriteFile(t, filepath.Join(repo, "tfadapt.yaml"), "format: 1\nname: "+name+"\nversion: 0.1.0\n")
+	h.Copy(t, dump, filepath.Join(repo, "provider-schema.json"))
+	return run(t, command(repo, h.Build(t, "gen/cmd/tfadapt"), "generate"))
 }
 
 // multiplied returns a dump that has each resource and data source under several names.

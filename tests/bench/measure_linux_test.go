@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -38,15 +41,18 @@ func (c costs) wall() figures   { return c.pick(func(c cost) float64 { return c.
 func (c costs) cpu() figures    { return c.pick(func(c cost) float64 { return c.cpu }) }
 func (c costs) memory() figures { return c.pick(func(c cost) float64 { return c.memory }) }
 
-// medians has the sides take turns, so that a slow moment of the machine falls on all alike. The first round only
-// warms them up.
+// medians measures the usual number of rounds, after one that only warms the sides up.
 func medians(sides []side, work func(side) cost) costs {
+	mediansOf(1, sides, work)
+	return mediansOf(rounds, sides, work)
+}
+
+// mediansOf has the sides take turns, so that a slow moment of the machine falls on all alike.
+func mediansOf(rounds int, sides []side, work func(side) cost) costs {
 	samples := map[side][]cost{}
-	for round := range 1 + rounds {
+	for range rounds {
 		for _, s := range sides {
-			if sample := work(s); round > 0 {
-				samples[s] = append(samples[s], sample)
-			}
+			samples[s] = append(samples[s], work(s))
 		}
 	}
 	result := costs{}
@@ -94,6 +100,34 @@ func repeated(t testing.TB, pid, n int, operation func()) (c cost) {
 		c = usage(t, pid)
 	}
 	return cost{wall / float64(n), (c.cpu - before.cpu) / float64(n), c.memory}
+}
+
+// atOnce returns the mean cost of one operation, where each of several callers makes n of its own.
+func atOnce(t testing.TB, pid, callers, n int, operation func(caller int) func()) cost {
+	all := repeated(t, pid, 1, func() {
+		var running sync.WaitGroup
+		for caller := range callers {
+			running.Go(func() { repeated(t, 0, n, operation(caller)) })
+		}
+		running.Wait()
+	})
+	count := float64(callers * n)
+	return cost{all.wall / count, all.cpu / count, all.memory}
+}
+
+// children returns the processes that a process has started.
+func children(t testing.TB, pid int) (pids []int) {
+	statuses, err := filepath.Glob("/proc/[0-9]*/status")
+	h.Must(t, err)
+	for _, path := range statuses {
+		status, _ := os.ReadFile(path) // The process may have ended.
+		if strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", pid)) {
+			child, err := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			h.Must(t, err)
+			pids = append(pids, child)
+		}
+	}
+	return pids
 }
 
 // run returns the cost of a command. The memory is that of its largest process.

@@ -2,10 +2,9 @@ package bench
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	h "github.com/tfadapt/tfadapt/tests/internal/harness"
 )
@@ -59,14 +58,14 @@ func firstPreview(t testing.TB, w workload, messages script) costs {
 func BenchmarkFirstPreviewAWS(b *testing.B) {
 	w := queue(b)
 	spent := firstPreview(b, w, record(b, w, h.Object{}))
-	add(row{Work: "First preview, aws", Unit: "ms", Figures: spent.wall(), Targets: figures{floor: 1.25, bridge: 0.2}})
-	add(row{Work: "Plugin's own peak memory, aws", Unit: "MB", Figures: spent.memory(), Targets: figures{bridge: 0.2}})
+	add(calls, "First preview, aws", "ms", spent.wall())
+	add(calls, "Plugin's own peak memory, aws", "MB", spent.memory())
 }
 
 func BenchmarkFirstPreviewRandom(b *testing.B) {
 	w := password(b)
 	spent := firstPreview(b, w, record(b, w, h.Object{}))
-	add(row{Work: "First preview, random", Unit: "ms", Figures: spent.wall(), Targets: figures{bridge: 1.0 / 3}})
+	add(calls, "First preview, random", "ms", spent.wall())
 }
 
 // create has each plugin make the object and save it in its own way.
@@ -83,30 +82,44 @@ func create(t testing.TB, w workload) map[side]h.Object {
 	return saved
 }
 
-// steady returns the costs of one operation and of one Diff, each as the mean of n in a row.
-func steady(t testing.TB, w workload, saved map[side]h.Object, n int) (preview, diff costs) {
-	messages, provider := record(t, w, saved[ours]), startDirect(t, w)
+// callers is how many calls are made at once. The engine's default is four for each core.
+const callers = 32
+
+// addSteady adds the rows of a plugin that is up and running. Each sample is the mean of n calls.
+func addSteady(t testing.TB, w workload, saved map[side]h.Object, n int) {
+	messages := record(t, w, saved[ours])
+	provider := startDirect(t, w)
 	provider.replay(t, messages.configure)
 	clients := map[side]*h.Client{ours: w.open(t, ours), bridge: w.open(t, bridge)}
-	measure := func(calls []exchange, operation func(side) func()) costs {
-		return medians(allSides, func(s side) cost {
-			if s == floor {
-				return repeated(t, 0, n, func() { provider.replay(t, calls) })
-			}
-			return repeated(t, clients[s].Pid, n, operation(s))
-		})
+	pids := map[side]int{ours: clients[ours].Pid, bridge: clients[bridge].Pid}
+	preview := func(s side, w workload) func() {
+		if s == floor {
+			return func() { provider.replay(t, messages.preview) }
+		}
+		return w.previewing(t, clients[s])
 	}
-	return measure(messages.preview, func(s side) func() { return w.previewing(t, clients[s]) }),
-		measure(messages.diff, func(s side) func() { return w.diffing(t, clients[s], saved[s]) })
+	diff := func(s side) func() {
+		if s == floor {
+			return func() { provider.replay(t, messages.diff) }
+		}
+		return w.diffing(t, clients[s], saved[s])
+	}
+	measure := func(work string, sample func(side) cost) {
+		spent := medians(allSides, sample)
+		add(calls, work+", "+w.name, "ms", spent.wall())
+		add(calls, work+", "+w.name+": plugin's own CPU", "ms", spent.cpu())
+	}
+
+	measure("Operation", func(s side) cost { return repeated(t, pids[s], n, preview(s, w)) })
+	measure(fmt.Sprintf("Operation, %d at once", callers), func(s side) cost {
+		return atOnce(t, pids[s], callers, max(n/callers, 2), func(caller int) func() { return preview(s, w.of(caller)) })
+	})
+	measure("Diff", func(s side) cost { return repeated(t, pids[s], n, diff(s)) })
 }
 
 func BenchmarkOperationRandom(b *testing.B) {
 	w := password(b)
-	preview, diff := steady(b, w, create(b, w), 300)
-	add(row{Work: "Plugin's own CPU, operation, random", Unit: "ms", Figures: preview.cpu(), Targets: figures{bridge: 0.2}})
-	add(row{Work: "Wall time, operation, random", Unit: "ms", Figures: preview.wall()})
-	add(row{Work: "Plugin's own CPU, Diff, random", Unit: "ms", Figures: diff.cpu()})
-	add(row{Work: "Wall time, Diff, random", Unit: "ms", Figures: diff.wall()})
+	addSteady(b, w, create(b, w), 300)
 }
 
 func BenchmarkOperationKubernetes(b *testing.B) {
@@ -116,36 +129,29 @@ func BenchmarkOperationKubernetes(b *testing.B) {
 		connected.env = h.StartKubernetes(t).Env()
 		return create(t, connected)
 	})
-	preview, diff := steady(b, w, saved, 30)
-	add(row{Work: "Plugin's own CPU, operation, kubernetes", Unit: "ms", Figures: preview.cpu(), Targets: figures{bridge: 0.05}})
-	add(row{Work: "Wall time, operation, kubernetes", Unit: "ms", Figures: preview.wall(), Targets: figures{floor: 1.15}})
-	add(row{Work: "Plugin's own CPU, Diff, kubernetes", Unit: "ms", Figures: diff.cpu()})
-	add(row{Work: "Wall time, Diff, kubernetes", Unit: "ms", Figures: diff.wall()})
+	addSteady(b, w, saved, 30)
 }
 
-// bridgedStack returns a stack that finds the bridge, and the arguments that name the bridged package to the CLI.
-func bridgedStack(t testing.TB, w workload) (s *h.Stack, source []string) {
-	plugin, provider := w.bridged(t)
-	s = h.NewStack(t)
-	path := []string{filepath.Dir(plugin.Path), filepath.Dir(h.Tool(t, "pulumi-language-yaml")), os.Getenv("PATH")}
-	s.Env = append(s.Env, "PATH="+strings.Join(path, ":"))
-	return s, []string{plugin.Path, provider}
-}
-
-func BenchmarkPulumiPreview(b *testing.B) {
-	w := password(b)
-	for _, n := range []int{100, 1000} {
-		var program strings.Builder
-		program.WriteString("resources:\n")
-		for i := range n {
-			fmt.Fprintf(&program, "  password%d: {type: %q, properties: %s}\n", i, w.token, h.JSON(w.inputs))
+// A YAML program starts one plugin only to ask for its schema.
+func BenchmarkSchemaOnlyAWS(b *testing.B) {
+	w := queue(b)
+	memory := func(c *h.Client) (total cost) {
+		for _, pid := range append(children(b, c.Pid), c.Pid) {
+			total.memory += usage(b, pid).memory
 		}
-		theirs, source := bridgedStack(b, w)
-		theirs.Program(program.String()).Run(append([]string{"package", "add"}, source...)...)
-		stacks := map[side]*h.Stack{ours: h.NewStack(b, w.plugin).Program(program.String()), bridge: theirs}
-		spent := medians(plugins, func(s side) cost {
-			return repeated(b, 0, 1, func() { h.Contains(b, stacks[s].Run("preview"), fmt.Sprintf("%d to create", n+1)) })
-		})
-		add(row{Work: "`pulumi preview`, " + number(float64(n)) + " resources", Unit: "ms", Figures: spent.wall()})
+		return total
 	}
+	spent := medians([]side{ours, base}, func(s side) cost {
+		return within(b, func(t testing.TB) cost {
+			if s == base {
+				return memory(w.open(t, ours))
+			}
+			c := h.Launch(t, w.plugin)
+			schema, err := c.RPC.GetSchema(t.Context(), &pulumirpc.GetSchemaRequest{})
+			h.Must(t, err)
+			h.Contains(t, schema.GetSchema(), w.token)
+			return memory(c)
+		})
+	})
+	add(itself, "Memory of an aws plugin that gives its schema, against one that is configured", "MB", spent.memory())
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -17,6 +18,8 @@ type workload struct {
 	env            []string
 	config, inputs h.Props
 	token          string
+	// logicalName is the resource's, if it is not the harness's usual one.
+	logicalName string
 }
 
 func whole(t testing.TB, name string) workload {
@@ -78,16 +81,26 @@ func (w workload) open(t testing.TB, s side) *h.Client {
 	return c
 }
 
-func (w workload) urn() string { return "urn:pulumi:test::test::" + w.token + "::" + h.LogicalName }
+// of returns the workload on a resource that is one caller's own.
+func (w workload) of(caller int) workload {
+	w.logicalName = fmt.Sprint(h.LogicalName, caller)
+	return w
+}
+
+func (w workload) resourceName() string { return cmp.Or(w.logicalName, h.LogicalName) }
+
+func (w workload) urn() string { return "urn:pulumi:test::test::" + w.token + "::" + w.resourceName() }
 
 // previewing returns an operation: Check, and a Create in preview.
 func (w workload) previewing(t testing.TB, c *h.Client) func() {
-	check := &pulumirpc.CheckRequest{Urn: w.urn(), Type: w.token, Name: h.LogicalName, News: h.Struct(w.inputs), RandomSeed: make([]byte, 32)}
+	check := &pulumirpc.CheckRequest{
+		Urn: w.urn(), Type: w.token, Name: w.resourceName(), News: h.Struct(w.inputs), RandomSeed: make([]byte, 32),
+	}
 	return func() {
 		checked, err := c.RPC.Check(t.Context(), check)
 		h.Must(t, err)
 		planned, err := c.RPC.Create(t.Context(), &pulumirpc.CreateRequest{
-			Urn: w.urn(), Type: w.token, Name: h.LogicalName, Properties: checked.GetInputs(), Preview: true,
+			Urn: w.urn(), Type: w.token, Name: w.resourceName(), Properties: checked.GetInputs(), Preview: true,
 		})
 		h.Must(t, err)
 		if len(checked.GetFailures()) > 0 || len(planned.GetProperties().GetFields()) <= len(w.inputs) {
@@ -99,7 +112,7 @@ func (w workload) previewing(t testing.TB, c *h.Client) func() {
 // diffing returns a Diff of an object against its own inputs.
 func (w workload) diffing(t testing.TB, c *h.Client, saved h.Object) func() {
 	request := &pulumirpc.DiffRequest{
-		Urn: w.urn(), Type: w.token, Name: h.LogicalName, Id: saved.ID,
+		Urn: w.urn(), Type: w.token, Name: w.resourceName(), Id: saved.ID,
 		Olds: h.Struct(saved.Outputs), OldInputs: h.Struct(saved.Inputs), News: h.Struct(saved.Inputs),
 	}
 	return func() {

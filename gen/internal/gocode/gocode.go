@@ -57,7 +57,7 @@ func Files(p *model.Package, importPath string) ([]File, error) {
 		}
 	}
 	if len(modules) > 1 && importPath == "" {
-		return nil, errors.New("a package with modules needs the Go import path of its output folder")
+		return nil, errors.New("a package with modules or goPackages needs the Go import path of its output folder")
 	}
 	return files, nil
 }

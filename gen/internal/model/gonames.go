@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
 
 var (
@@ -66,6 +68,21 @@ func (e *Entry) naturalGoName() string {
 	return pascal(e.Token.Name())
 }
 
+// goPackageOf depends on no other entry, so that an upgrade moves nothing. It is empty for the root package.
+func (b *builder) goPackageOf(e *Entry) string {
+	if b.Settings.GoPackages == settings.ByService {
+		service, _, _ := strings.Cut(strings.TrimPrefix(e.Name, b.prefix+"_"), "_")
+		if e.Kind == Function || service == "" {
+			return ""
+		}
+		return goPackage(service)
+	}
+	if module := e.Token.Module(); module != "index" {
+		return goPackage(module)
+	}
+	return ""
+}
+
 // nameGo gives out Go identifiers. In a clash, what the lock has comes first, and then the shorter name.
 func (b *builder) nameGo() {
 	entries := slices.Clone(b.Entries)
@@ -79,9 +96,7 @@ func (b *builder) nameGo() {
 	b.Config.GoName = "Config"
 	scopes := map[string]scope{"": {"Package": true, "Config": true}}
 	for _, e := range entries {
-		if module := e.Token.Module(); module != "index" {
-			e.GoPackage = goPackage(module)
-		}
+		e.GoPackage = b.goPackageOf(e)
 		if scopes[e.GoPackage] == nil {
 			scopes[e.GoPackage] = scope{"Package": true}
 		}

@@ -51,8 +51,13 @@ func isOptional(name string) bool {
 // fields are what the templates show.
 type fields struct {
 	Name, Provider, Address, Module, Dump, Variable string
-	Linked                                          bool
+	Linked, IsLarge                                 bool
 }
+
+// largeProvider is the number of resources and data sources from which one Go package takes too long to compile.
+const largeProvider = 400
+
+func isLarge(p *dump.Provider) bool { return len(p.Resources)+len(p.DataSources) >= largeProvider }
 
 // Init writes the repo, whole or not at all. It never overwrites a file.
 func Init(ctx context.Context, o Options, status, progress io.Writer) error {
@@ -107,6 +112,7 @@ func (o *Options) dump(ctx context.Context, f *fields) ([]byte, error) {
 			return nil, err
 		}
 		p.Source = cmp.Or(f.Address, p.Source)
+		f.IsLarge = isLarge(p)
 		return dump.Write(p)
 	}
 	file, err := repo.ReadFile(o.Schema)
@@ -118,6 +124,7 @@ func (o *Options) dump(ctx context.Context, f *fields) ([]byte, error) {
 		return nil, err
 	}
 	f.Provider = cmp.Or(o.Provider, path.Base(p.Source))
+	f.IsLarge = isLarge(p)
 	if strings.HasSuffix(o.Schema, ".gz") {
 		f.Dump += ".gz"
 	}

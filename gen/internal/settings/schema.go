@@ -17,6 +17,7 @@ var schema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 		reflect.TypeFor[FailedCreate]():    enum(ReplaceFailed, UpdateFailed),
 		reflect.TypeFor[Type]():            enum(Integer, Number, Boolean, String, Asset, Archive),
 		reflect.TypeFor[Numbers]():         enum(Integer, Number),
+		reflect.TypeFor[GoPackages]():      enum(ByModule, ByService),
 		reflect.TypeFor[Case]():            enum(KeepCase, Lower, Upper),
 		reflect.TypeFor[HashFunction]():    enum(Base64SHA256, SHA256, MD5),
 	}})

@@ -28,6 +28,8 @@ type Settings struct {
 	Prefix  string            `json:"prefix,omitempty" jsonschema:"The first word of Terraform names, which tokens drop."`
 	Modules map[string]string `json:"modules,omitempty" jsonschema:"Modules by Terraform name prefix, which tokens drop, or by pattern."`
 
+	GoPackages GoPackages `json:"goPackages,omitempty" jsonschema:"How the generated Go is split into packages. Default: modules."`
+
 	Docs Docs `json:"docs,omitzero" jsonschema:"Where upstream's docs come from, and changes to them."`
 
 	Numbers Numbers `json:"numbers,omitempty" jsonschema:"The type of each number that the lock does not have yet. Default: number."`
@@ -52,6 +54,17 @@ type place struct {
 	file string
 	line int
 }
+
+// GoPackages is the layout of the generated Go.
+type GoPackages string
+
+// The layouts.
+const (
+	// ByModule gives each Pulumi module a Go package.
+	ByModule GoPackages = "modules"
+	// ByService gives one to each first word of Terraform names, after their prefix.
+	ByService GoPackages = "services"
+)
 
 // Numbers is the type that numbers get by default.
 type Numbers string

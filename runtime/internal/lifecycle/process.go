@@ -78,7 +78,8 @@ type pool struct {
 }
 
 // start launches a process in the background. The caller holds the lock.
-func (pl *pool) start(r role, isFirst bool) *process {
+func (pl *pool) start(r role) *process {
+	isFirst := pl.current == [spare + 1]*process{}
 	p := &process{started: make(chan struct{})}
 	pl.current[r] = p
 	pl.open[p] = true
@@ -164,7 +165,7 @@ func (pl *pool) reserve(r role) (*process, error) {
 		pl.retire(p)
 	}
 	if p == nil || p.retired {
-		p = pl.start(r, false)
+		p = pl.start(r)
 	}
 	p.calls++
 	return p, nil

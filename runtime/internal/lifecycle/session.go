@@ -43,7 +43,7 @@ type Session struct {
 	config    value.Value
 }
 
-// Start launches the provider in the background. A failure to launch shows in the first call that needs it.
+// Start returns a session. The first call that needs the provider launches it, so one that is only asked for a schema starts none.
 // The lines that go to options.Log are masked.
 func Start(pkg *adapter.Package, source client.Source, options client.Options, hooks []adapter.Hook) (*Session, error) {
 	bound, err := bind(pkg, hooks)
@@ -59,9 +59,6 @@ func Start(pkg *adapter.Package, source client.Source, options client.Options, h
 	s.pool.prepare = s.prepareProcess
 	s.pool.life, s.pool.endLife = context.WithCancel(context.Background())
 	s.pool.open = map[*process]bool{}
-	s.pool.mu.Lock()
-	defer s.pool.mu.Unlock()
-	s.pool.start(primary, true)
 	return s, nil
 }
 

@@ -31,6 +31,8 @@ type Saved struct {
 	IdentityVersion int64
 	// Tainted and Unverified are as in [link.Instance].
 	Tainted, Unverified bool
+	// Early, if set, is an upgrade of this object that is under way.
+	Early *EarlyUpgrade
 }
 
 // Upgrade has the provider bring saved state up to today's schema. Terraform does so on every load.
@@ -72,16 +74,16 @@ func (s *Session) upgrade(ctx context.Context, r *adapter.Resource, saved *Saved
 		return link.Instance{}, fmt.Errorf("the state was saved by a newer release of the provider (%s schema version %d; "+
 			"this one has %d), so it is left as it is; use the newer release", r.Name, version, r.Version)
 	}
-	if version == r.Version {
-		pruned, _ := wire.Prune(tree, r.Encoder) // A provider may drop an attribute and keep its version.
-		tree = wire.SortSets(pruned, r.Encoder)
-	}
 
+	request := upgradeRequest(r, version, tree)
 	object := link.Instance{Private: saved.Private}
-	err = s.matching(ctx, managed, r.Name, r.Encoder, func() error {
-		reply, err := query(ctx, s, client.Client.UpgradeResourceState, &tfprotov6.UpgradeResourceStateRequest{
-			TypeName: r.Name, Version: version, RawState: &tfprotov6.RawState{JSON: tree.AppendJSON(nil)},
-		})
+	early := saved.Early
+	err = s.matching(ctx, managed, r.Name, r.Encoder, func() (err error) {
+		reply := early.replyTo(ctx, request)
+		early = nil // A second try asks the provider again.
+		if reply == nil {
+			reply, err = query(ctx, s, client.Client.UpgradeResourceState, request)
+		}
 		if err == nil {
 			object.Value, err = s.loaded(ctx, reply.UpgradedState, reply.Diagnostics, r.Encoder)
 		}
@@ -95,6 +97,15 @@ func (s *Session) upgrade(ctx context.Context, r *adapter.Resource, saved *Saved
 			r.Name, version, r.Version, err.Error())
 	}
 	return object, nil
+}
+
+func upgradeRequest(r *adapter.Resource, version int64, tree value.Value) *tfprotov6.UpgradeResourceStateRequest {
+	if version == r.Version {
+		pruned, _ := wire.Prune(tree, r.Encoder) // A provider may drop an attribute and keep its version.
+		tree = wire.SortSets(pruned, r.Encoder)
+	}
+	state := &tfprotov6.RawState{JSON: tree.AppendJSON(nil)}
+	return &tfprotov6.UpgradeResourceStateRequest{TypeName: r.Name, Version: version, RawState: state}
 }
 
 // loaded reads the state that an upgrade or a move returned.

@@ -91,7 +91,7 @@ func (c *Client) TryCheck(old Object, inputs Props, o Options) (Props, error) {
 	_, _ = rand.Read(seed) // It never fails.
 	reply, err := c.RPC.Check(c.t.Context(), &pulumirpc.CheckRequest{
 		Urn: o.urn(old.Token), Type: old.Token, Name: o.name(),
-		Olds: Struct(old.Inputs), News: Struct(inputs), RandomSeed: seed, Autonaming: o.Autonaming,
+		Olds: Struct(old.Inputs), OldOutputs: Struct(old.Outputs), News: Struct(inputs), RandomSeed: seed, Autonaming: o.Autonaming,
 	})
 	return reply.GetInputs().AsMap(), failed(err, reply.GetFailures())
 }

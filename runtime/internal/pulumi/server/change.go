@@ -57,7 +57,7 @@ func (s *Server) loadChange(ctx context.Context, req changeRequest) (*change, er
 	}
 	// A refresh diffs against saved inputs, which an earlier release may have written and no Check has seen.
 	inputs := props.DecodeLeniently(req.GetNews(), r.Encoder, 0)
-	prior, err := s.load(ctx, r, req.GetId(), req.GetOlds())
+	prior, err := s.loadWith(ctx, r, req.GetId(), req.GetOlds(), s.deployment.takeEarlyUpgrade(req.GetUrn()))
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,7 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pul
 	}
 	delete(checked.GetFields(), props.DefaultsKey)
 
+	s.upgradeEarly(ctx, r, req)
 	err = s.check(ctx, r, req, checked)
 	props.MarkSensitive(checked, r.Encoder)
 	s.deployment.noteUnknowns(req.GetUrn(), checked)

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
+	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/urn"
 )
@@ -48,6 +49,8 @@ type history struct {
 	gone *string
 	// live is the object that the program is known to have under this URN.
 	live *liveObject
+	// earlyUpgrade is the one that the latest Check has started.
+	earlyUpgrade *lifecycle.EarlyUpgrade
 }
 
 // reset forgets the run. A plugin that is attached to serves one after another.

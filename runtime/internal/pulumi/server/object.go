@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
+	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/link"
 	"github.com/tfadapt/tfadapt/runtime/internal/pairing"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
@@ -28,6 +29,13 @@ type existing struct {
 
 // load restores saved outputs and has the provider upgrade them.
 func (s *Server) load(ctx context.Context, r *adapter.Resource, id string, outputs *structpb.Struct) (existing, error) {
+	return s.loadWith(ctx, r, id, outputs, nil)
+}
+
+// loadWith is load with an upgrade that may be under way.
+func (s *Server) loadWith(
+	ctx context.Context, r *adapter.Resource, id string, outputs *structpb.Struct, early *lifecycle.EarlyUpgrade,
+) (existing, error) {
 	stored, err := state.Load(outputs, id, r)
 	if err != nil {
 		return existing{}, err
@@ -35,6 +43,7 @@ func (s *Server) load(ctx context.Context, r *adapter.Resource, id string, outpu
 	e := existing{Status: stored.Status, moved: stored.Type != r.Name, bridged: !stored.HasRecord}
 	e.shown, e.outdated = props.DecodeOutputs(outputs, r.Encoder)
 	stored.Fitted = e.shown
+	stored.Early = early
 	for _, warning := range stored.Warnings {
 		diag.Warn(ctx, warning)
 	}

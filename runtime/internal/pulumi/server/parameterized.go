@@ -45,7 +45,7 @@ func NewParameterized(plugin parameterize.Plugin, o Options) *Parameterized {
 	return p
 }
 
-// Parameterize loads the package and starts its provider.
+// Parameterize loads the package.
 func (p *Parameterized) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRequest) (*pulumirpc.ParameterizeResponse, error) {
 	p.loading.Lock()
 	defer p.loading.Unlock()

@@ -54,7 +54,7 @@ type Server struct {
 	running map[context.Context]context.CancelCauseFunc
 }
 
-// New starts the provider in the background, so that it is up by the time the engine has shaken hands.
+// New returns a server. It starts the provider at the first call that needs one.
 func New(o Options) (*Server, error) {
 	s := newIdle(o)
 	if err := s.start(o); err != nil {
