@@ -29,6 +29,7 @@ func TestCases(t *testing.T) {
 		"a name prefix gets no automatic name":  namePrefix,
 		"an empty block is not an absent one":   emptyBlock,
 		"sets inside sets are matched by value": nestedSets,
+		"the import of a huge type":             hugeImport,
 		"identity":                              identity,
 		"list":                                  listing,
 	} {
@@ -110,6 +111,17 @@ func nestedSets(t *testing.T, c *h.Client) {
 	h.Equal(t, "diff of a reordering", c.Diff(created, reordered).Diff, nil)
 	grown := acl("allow", rule("second", 2, "zebra", h.Secret("hidden")), rule("first", 1, "newt", "mole", "ant"))
 	h.Equal(t, "diff of an inner insertion", c.Diff(created, grown).Diff, h.Diff{"rules[1].ruleLabels[0]": "add"})
+}
+
+func hugeImport(t *testing.T, c *h.Client) {
+	inputs := acl("allow")
+	inputs["name"], inputs["description"], inputs["tags"] = "imported", "kept", h.Props{"team": "edge"}
+	imported := c.Read(h.Object{Token: webACL, ID: c.Create(webACL, inputs).ID + "/imported/REGIONAL"})
+	h.Equal(t, "code", h.JSON(imported.Inputs), h.JSON(h.Props{
+		"name": "imported", "description": "kept", "tags": inputs["tags"], "scope": "REGIONAL",
+		"defaultAction": inputs["defaultAction"], "visibilityConfig": visibility("acl"),
+	}))
+	h.Equal(t, "diff", c.Diff(imported, imported.Inputs).Diff, nil)
 }
 
 const trust = `{"Version":"2012-10-17",` +

@@ -55,6 +55,7 @@ func TestTakeover(t *testing.T) {
 	report := run(t, repo, nil, tfadapt, "adopt", "--schema", published)
 	h.Contains(t, report, "Adopted 2333 of the 2333")
 	settings := h.ReadFile(t, repo+"/tfadapt.yaml")
+	h.Contains(t, settings, "\ngoPackages: services\n")
 	if size := len(settings + h.ReadFile(t, repo+"/tfadapt.types.yaml")); size > 300_000 {
 		t.Errorf("the settings have %d bytes", size)
 	}

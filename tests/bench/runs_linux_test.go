@@ -78,7 +78,7 @@ func (f fleet) pulumi(t testing.TB, s side) project {
 	}
 }
 
-func (f fleet) tofu(t testing.TB) project {
+func (f fleet) workspace(t testing.TB) *h.Tofu {
 	o := h.NewTofu(t, f.name, f.binary)
 	o.Env = append(o.Env, f.env...)
 	var config strings.Builder
@@ -86,6 +86,11 @@ func (f fleet) tofu(t testing.TB) project {
 		config.WriteString(f.block(fmt.Sprint(tofu, i)))
 	}
 	h.WriteFile(t, filepath.Join(o.Dir, "main.tf"), config.String())
+	return o
+}
+
+func (f fleet) tofu(t testing.TB) project {
+	o := f.workspace(t)
 	return project{
 		up:      printing(t, fmt.Sprintf("%d added", f.size), o.Command, "apply", "-auto-approve"),
 		preview: printing(t, "No changes", o.Command, "plan", "-refresh=false"),

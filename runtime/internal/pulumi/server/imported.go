@@ -27,6 +27,11 @@ const maxImportPlans = 300
 func (s *Server) importedInputs(ctx context.Context, r *adapter.Resource, object link.Instance) value.Value {
 	search := inputSearch{session: s.session, resource: r, object: object}
 	search.inputs = tfconfig.WithoutEmptyBlocks(tfconfig.Configurable(object.Value, r.Encoder), r.Encoder)
+	if isHuge(r.Encoder) {
+		if guessed, ok := search.guess(ctx); ok {
+			return tfconfig.WithoutEmptyBlocks(guessed, r.Encoder)
+		}
+	}
 	search.faults = search.check(ctx, search.inputs)
 	fields := optionalFields(search.inputs, r.Encoder)
 
@@ -132,15 +137,14 @@ func (s *inputSearch) omitZeros(ctx context.Context, field *adapter.Field) {
 // omitDefault leaves a field out if a create without it plans the same value. That an update plans no change proves
 // nothing: a computed field keeps its value, and the schema does not say which of SDKv2's blocks are computed.
 func (s *inputSearch) omitDefault(ctx context.Context, field *adapter.Field) {
-	autoName := s.resource.AutoName
-	if s.faults.errors > 0 || autoName != nil && field.Name() == autoName.Field {
+	if s.faults.errors > 0 || s.isAutoNamed(field) {
 		return
 	}
 	trial := s.withoutField(field)
 	faults, tried := s.try(ctx, trial)
 	switch {
 	case !tried || faults.compare(s.faults) > 0:
-	case s.createKeeps(ctx, trial, field):
+	case len(s.keptByCreate(ctx, trial, field)) > 0:
 		s.accept(trial, faults)
 	case faults.warnings < s.faults.warnings:
 		// A deprecated field has a successor, often a resource of its own, with which it would conflict.
@@ -148,6 +152,11 @@ func (s *inputSearch) omitDefault(ctx context.Context, field *adapter.Field) {
 			"the object keeps its value")
 		s.accept(trial, faults)
 	}
+}
+
+func (s *inputSearch) isAutoNamed(field *adapter.Field) bool {
+	autoName := s.resource.AutoName
+	return autoName != nil && field.Name() == autoName.Field
 }
 
 func (s *inputSearch) accept(trial value.Value, faults inputFaults) {
@@ -207,20 +216,25 @@ func countErrors(err error) int {
 	return 1
 }
 
-// createKeeps reports whether a create from valid inputs plans the values that the object has for a field.
-func (s *inputSearch) createKeeps(ctx context.Context, inputs value.Value, field *adapter.Field) bool {
+// keptByCreate returns those of the fields for which a create from inputs plans the values that the object has.
+func (s *inputSearch) keptByCreate(ctx context.Context, inputs value.Value, fields ...*adapter.Field) (kept []*adapter.Field) {
 	s.plans++
 	r := s.resource
 	ctx = diag.Quiet(ctx)
 	config, err := lifecycle.Prepare(inputs, r.Encoder)
 	if err != nil {
-		return false
+		return nil
 	}
 	p, err := s.session.Plan(ctx, r, link.Instance{}, config, nil)
 	if err != nil {
-		return false
+		return nil
 	}
-	return value.Equal(s.valuesOf(field, p.Shown), s.valuesOf(field, s.object.Value))
+	for _, field := range fields {
+		if value.Equal(s.valuesOf(field, p.Shown), s.valuesOf(field, s.object.Value)) {
+			kept = append(kept, field)
+		}
+	}
+	return kept
 }
 
 // valuesOf returns the set of a field's values in an object. A field inside a collection has several.
