@@ -43,7 +43,7 @@ lint:
 apidiff:
 	@tests/apidiff
 
-## bench: measure against the bridge and the bare provider, and write the figures into the docs (ROWS=REGEXP picks some)
+## bench: measure against the bridge, OpenTofu and the bare provider, and write the figures into the docs (ROWS=REGEXP picks some)
 ROWS := .
 bench: tools
 	go -C tests test ./bench -run '^$$' -bench '$(ROWS)' -benchtime=1x -timeout=60m -write

@@ -92,7 +92,7 @@ func BenchmarkBuildAWS(b *testing.B) {
 	repo, _ := newAWSRepo(b)
 	all := repo.build()
 	settings := filepath.Join(repo.dir, "tfadapt.yaml")
-	h.WriteFile(b, settings, h.ReadFile(b, settings)+"\nresources:\n  aws_sqs_queue:\n    fields:\n      policy: {secret: true}\n")
+	h.WriteFile(b, settings, h.ReadFile(b, settings)+"\nresources:\n  aws_sqs_queue:\n    properties:\n      policy: {secret: true}\n")
 	repo.tfadapt("generate")
 	rebuilt := costs{ours: repo.build(), base: all}
 	add(itself, "Build of the aws plugin after one resource changes, against after all do", "ms", rebuilt.wall())
