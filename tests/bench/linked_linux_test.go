@@ -40,5 +40,6 @@ func BenchmarkLinked(b *testing.B) {
 	add(linked, fmt.Sprintf("Operation, %d at once, linked provider", callers), "ms", together.wall())
 	add(linked, "Diff, linked provider", "ms", diff.wall())
 	add(linked, "Peak memory, linked provider", "MB", diff.memory())
-	add(linked, "Plugin binary, linked provider", "MB", figures{ours: megabytes(b, built[ours].Path), static: megabytes(b, built[static].Path)})
+	size := figures{ours: megabytes(b, built[ours].Path), static: megabytes(b, built[static].Path)}
+	add(linked, "Plugin binary, linked provider", "MB", size)
 }

@@ -39,7 +39,8 @@ func TestSDKs(t *testing.T) {
 		python := filepath.Join(h.Conda(t, "python", "3.12", "pip", "setuptools", "protobuf<7", "grpcio", "dill", "semver", "pyyaml", "debugpy",
 			"packaging", "typing_extensions", "opentelemetry-api", "opentelemetry-sdk", "opentelemetry-exporter-otlp-proto-grpc"), "bin", "python")
 		site := t.TempDir()
-		run(t, site, r.env, python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", ".", r.path("sdk/python"))
+		run(t, site, r.env, python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation",
+			"--target", ".", r.path("sdk/python"))
 		pulumi := strings.TrimSpace(run(t, ".", nil, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/pulumi/pulumi/sdk/v3"))
 		env := append(h.Env(t), "PYTHONPATH="+site+string(os.PathListSeparator)+pulumi+"/python/lib", "PYTHONDONTWRITEBYTECODE=1")
 		h.Equal(t, "registered", run(t, "testdata", env, python, "main.py"), "time:index/offset:Offset 7\n")

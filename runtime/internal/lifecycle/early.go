@@ -38,11 +38,11 @@ func (s *Session) UpgradeEarly(ctx context.Context, r *adapter.Resource, saved *
 }
 
 // replyTo waits for the reply, and returns nil if there is none to this request.
-func (e *EarlyUpgrade) replyTo(ctx context.Context, request *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
-	if e == nil || e.request.TypeName != request.TypeName || e.request.Version != request.Version {
+func (e *EarlyUpgrade) replyTo(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
+	if e == nil || e.request.TypeName != req.TypeName || e.request.Version != req.Version {
 		return nil
 	}
-	if !bytes.Equal(e.request.RawState.JSON, request.RawState.JSON) {
+	if !bytes.Equal(e.request.RawState.JSON, req.RawState.JSON) {
 		return nil
 	}
 	select {
