@@ -135,7 +135,7 @@ func TestProse(t *testing.T) {
 		"See [one](https://example.com/a), [two](../b.html) and [3](#c).":            "See [one](https://example.com/a), two and 3.",
 		"A [link](javascript:run) and <script>x</script>.":                           "A link and",
 		"Run 'terraform apply'.":                                                     "Run `pulumi up`.",
-		"Set 'due_date'.":                                                            "pulumi-lang-python=\"`due_date`\" pulumi-lang-yaml=\"`dueDate`\"",
+		"Set 'due_date'.":                                                            "python=\"`due_date`\" pulumi-lang-yaml=\"`dueDate`\"",
 		"Like a 'shop_order'.":                                                       ">`shop.Order`</span>",
 		"## Import\n~~~\n% terraform import shop_order.first 12/a\n~~~":              "$ pulumi import shop:index/order:Order first 12/a",
 		"## Import\n~~~terraform\nimport {\n to = shop_order.a\n id = \"7\"\n}\n~~~": `$ pulumi import shop:index/order:Order a "7"`,

@@ -159,7 +159,7 @@ func (s *Session) apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 func (s *Session) applyResourceChange(
 	ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest,
 ) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	c, err := s.pool.acquire(ctx)
+	c, err := s.acquireForEffects(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ type lease struct {
 }
 
 func (s *Session) open(ctx context.Context, f *adapter.Function, args value.Value) (value.Value, error) {
-	c, err := s.pool.acquire(ctx)
+	c, err := s.acquireForEffects(ctx)
 	if err != nil {
 		return value.Value{}, err
 	}

@@ -49,16 +49,21 @@ func parseIdentity(id string, t *adapter.Type) (value.Value, error) {
 	return identity, nil
 }
 
+// currentIdentity returns a saved identity, and whether it needs no upgrade.
+func currentIdentity(r *adapter.Resource, saved *Saved) (value.Value, bool) {
+	if saved.Identity == nil || r.Identity == nil || saved.Type != r.Name {
+		return value.Value{}, true
+	}
+	identity, err := wire.DecodeJSON(saved.Identity, r.Identity)
+	return identity, err == nil && saved.IdentityVersion == r.IdentityVersion
+}
+
 func (s *Session) upgradeIdentity(ctx context.Context, r *adapter.Resource, saved *Saved) (value.Value, error) {
-	switch {
-	case saved.Identity == nil || r.Identity == nil || saved.Type != r.Name:
-		return value.Value{}, nil
-	case saved.IdentityVersion > r.IdentityVersion:
+	if identity, ok := currentIdentity(r, saved); ok {
+		return identity, nil
+	}
+	if saved.IdentityVersion > r.IdentityVersion {
 		return value.Value{}, fmt.Errorf("its identity has version %d, from a newer release of the provider", saved.IdentityVersion)
-	case saved.IdentityVersion == r.IdentityVersion:
-		if identity, err := wire.DecodeJSON(saved.Identity, r.Identity); err == nil {
-			return identity, nil
-		}
 	}
 	reply, err := query(ctx, s, client.Client.UpgradeResourceIdentity, &tfprotov6.UpgradeResourceIdentityRequest{
 		TypeName: r.Name, Version: saved.IdentityVersion, RawIdentity: &tfprotov6.RawState{JSON: saved.Identity},

@@ -171,7 +171,7 @@ func (s *Session) act(ctx context.Context, f *adapter.Function, args value.Value
 	if err != nil || preview {
 		return err
 	}
-	c, err := s.pool.acquire(ctx)
+	c, err := s.acquireForEffects(ctx)
 	if err != nil {
 		return err
 	}

@@ -37,9 +37,16 @@ func (p *Plan) NoOp() bool { return !p.Replace && value.Equal(p.Prior.Value, p.S
 func (s *Session) Plan(
 	ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored *ignore.Changes,
 ) (*Plan, error) {
+	return s.PlanWith(ctx, r, prior, config, ignored, nil)
+}
+
+// PlanWith is [Session.Plan] for an object whose plan may be under way.
+func (s *Session) PlanWith(
+	ctx context.Context, r *adapter.Resource, prior link.Instance, config value.Value, ignored *ignore.Changes, early *Early,
+) (*Plan, error) {
 	t := r.Encoder
 	p := &Plan{Change: link.Change{Prior: prior, Config: ignored.Into(ignore.Config, config, prior.Value, t)}, ignored: ignored}
-	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change)
+	requiresReplace, err := s.planResourceChange(ctx, r, &p.Change, early)
 	if err != nil {
 		requiresReplace, err = s.planWithTypedUnknowns(ctx, r, &p.Change, err)
 	}
@@ -101,25 +108,36 @@ func (s *Session) planWithTypedUnknowns(
 		return nil, failed
 	}
 	c.Config = typed
-	requiresReplace, err := s.planResourceChange(ctx, r, c)
+	requiresReplace, err := s.planResourceChange(ctx, r, c, nil)
 	if err != nil {
 		return nil, UntypedUnknownError{err}
 	}
 	return requiresReplace, nil
 }
 
-func (s *Session) planResourceChange(ctx context.Context, r *adapter.Resource, c *link.Change) ([]*tftypes.AttributePath, error) {
+func (s *Session) planRequest(r *adapter.Resource, prior link.Instance, config value.Value) *tfprotov6.PlanResourceChangeRequest {
 	t := r.Encoder
 	request := &tfprotov6.PlanResourceChangeRequest{
-		TypeName: r.Name, PriorState: s.encode(c.Prior.Value, t), Config: s.encode(c.Config, t),
-		PriorPrivate: c.Prior.Private, PriorIdentity: s.encodeIdentity(r, c.Prior.Identity), ProviderMeta: s.providerMeta(),
+		TypeName: r.Name, PriorState: s.encode(prior.Value, t), Config: s.encode(config, t),
+		PriorPrivate: prior.Private, PriorIdentity: s.encodeIdentity(r, prior.Identity), ProviderMeta: s.providerMeta(),
 		ClientCapabilities: &tfprotov6.PlanResourceChangeClientCapabilities{},
 	}
 	request.ProposedNewState = request.Config
-	if c.Prior.Value.Present() || !c.Config.Known() {
-		request.ProposedNewState = s.encode(objchange.ProposedNew(c.Prior.Value, c.Config, t), t)
+	if prior.Value.Present() || !config.Known() {
+		request.ProposedNewState = s.encode(objchange.ProposedNew(prior.Value, config, t), t)
 	}
-	reply, err := query(ctx, s, client.Client.PlanResourceChange, request)
+	return request
+}
+
+func (s *Session) planResourceChange(
+	ctx context.Context, r *adapter.Resource, c *link.Change, early *Early,
+) (_ []*tftypes.AttributePath, err error) {
+	t := r.Encoder
+	request := s.planRequest(r, c.Prior, c.Config)
+	reply := s.guesses.replyTo(ctx, early, request)
+	if reply == nil {
+		reply, err = query(ctx, s, client.Client.PlanResourceChange, request)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +159,7 @@ func (s *Session) PlanDestroy(ctx context.Context, r *adapter.Resource, prior li
 	if !s.can(ctx, adapter.PlansDestroy) {
 		return p, nil
 	}
-	if _, err := s.planResourceChange(ctx, r, &p.Change); err != nil {
+	if _, err := s.planResourceChange(ctx, r, &p.Change, nil); err != nil {
 		return nil, err
 	}
 	if !p.Planned.Value.IsNull() {

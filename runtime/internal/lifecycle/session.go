@@ -31,9 +31,10 @@ type Session struct {
 	// secrets sees each value that goes to the provider, comes from it, or passes through a hook.
 	secrets secrets.Keeper
 
-	pool   pool
-	live   liveSchema
-	leases leases
+	pool    pool
+	live    liveSchema
+	leases  leases
+	guesses guesses
 	// accepted is the configuration that the provider took, which each later process gets too.
 	accepted atomic.Pointer[tfprotov6.DynamicValue]
 
@@ -59,6 +60,7 @@ func Start(pkg *adapter.Package, source client.Source, options client.Options, h
 	s.pool.prepare = s.prepareProcess
 	s.pool.life, s.pool.endLife = context.WithCancel(context.Background())
 	s.pool.open = map[*process]bool{}
+	s.guesses.wasRight = map[string]bool{}
 	return s, nil
 }
 

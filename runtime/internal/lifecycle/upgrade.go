@@ -31,8 +31,8 @@ type Saved struct {
 	IdentityVersion int64
 	// Tainted and Unverified are as in [link.Instance].
 	Tainted, Unverified bool
-	// Early, if set, is an upgrade of this object that is under way.
-	Early *EarlyUpgrade
+	// Early may hold this object's upgrade.
+	Early *Early
 }
 
 // Upgrade has the provider bring saved state up to today's schema. Terraform does so on every load.
@@ -79,7 +79,7 @@ func (s *Session) upgrade(ctx context.Context, r *adapter.Resource, saved *Saved
 	object := link.Instance{Private: saved.Private}
 	early := saved.Early
 	err = s.matching(ctx, managed, r.Name, r.Encoder, func() (err error) {
-		reply := early.replyTo(ctx, request)
+		reply := early.upgraded(ctx, request)
 		early = nil // A second try asks the provider again.
 		if reply == nil {
 			reply, err = query(ctx, s, client.Client.UpgradeResourceState, request)

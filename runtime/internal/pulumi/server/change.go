@@ -39,6 +39,7 @@ type change struct {
 	prior    existing
 	inputs   value.Value
 	ignored  []path.Path
+	early    *lifecycle.Early
 	// reread says that prior is what a read found in this call, and gone that it found nothing.
 	reread, gone bool
 	// exposesMirror says that a computed output shows a secret, as tagsAll does of a default tag that has become one.
@@ -57,12 +58,13 @@ func (s *Server) loadChange(ctx context.Context, req changeRequest) (*change, er
 	}
 	// A refresh diffs against saved inputs, which an earlier release may have written and no Check has seen.
 	inputs := props.DecodeLeniently(req.GetNews(), r.Encoder, 0)
-	prior, err := s.loadWith(ctx, r, req.GetId(), req.GetOlds(), s.deployment.takeEarlyUpgrade(req.GetUrn()))
+	early := s.deployment.takeEarly(req.GetUrn())
+	prior, err := s.loadWith(ctx, r, req.GetId(), req.GetOlds(), early)
 	if err != nil {
 		return nil, err
 	}
 	inputs = props.WithTextOf(inputs, prior.Value, r.Encoder)
-	c := &change{resource: r, prior: prior, inputs: inputs, ignored: ignored}
+	c := &change{resource: r, prior: prior, inputs: inputs, ignored: ignored, early: early}
 	// A stack of the bridge's must preview empty. Its next update or refresh marks the mirror.
 	c.exposesMirror = !prior.bridged && s.session.ExposesMirror(r, prior.shown, inputs)
 	return c, nil
@@ -104,7 +106,8 @@ func (s *Server) plan(ctx context.Context, c *change) (err error) {
 	t := c.resource.Encoder
 	config := lifecycle.PrepareSaved(c.inputs, t)
 	c.prior.Value = assets.WithPathsOf(c.prior.Value, config, t)
-	c.Plan, err = s.session.Plan(ctx, c.resource, c.prior.Instance, config, &ignore.Changes{Paths: c.ignored, Inputs: c.inputs})
+	ignored := &ignore.Changes{Paths: c.ignored, Inputs: c.inputs}
+	c.Plan, err = s.session.PlanWith(ctx, c.resource, c.prior.Instance, config, ignored, c.early)
 	return err
 }
 

@@ -33,7 +33,6 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (_ *pul
 	}
 	delete(checked.GetFields(), props.DefaultsKey)
 
-	s.upgradeEarly(ctx, r, req)
 	err = s.check(ctx, r, req, checked)
 	props.MarkSensitive(checked, r.Encoder)
 	s.deployment.noteUnknowns(req.GetUrn(), checked)
@@ -65,6 +64,7 @@ func (s *Server) check(ctx context.Context, r *adapter.Resource, req *pulumirpc.
 	if err != nil {
 		return err
 	}
+	s.diffEarly(ctx, r, req, checked) // No sooner, since a plan may read the files of assets and hooks.
 	return s.validateNamed(ctx, r, req, inputs, checked)
 }
 

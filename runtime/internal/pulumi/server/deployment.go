@@ -49,8 +49,8 @@ type history struct {
 	gone *string
 	// live is the object that the program is known to have under this URN.
 	live *liveObject
-	// earlyUpgrade is the one that the latest Check has started.
-	earlyUpgrade *lifecycle.EarlyUpgrade
+	// early holds the calls that the latest Check has started.
+	early *lifecycle.Early
 }
 
 // reset forgets the run. A plugin that is attached to serves one after another.

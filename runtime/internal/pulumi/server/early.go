@@ -14,12 +14,12 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// upgradeEarly starts the upgrade that the next Diff will need, so that it runs beside the validation. The engine checks
+// diffEarly starts the calls that the next Diff will need, so that they run beside the validation. The engine checks
 // and diffs one resource at a time, so otherwise a preview takes the sum of them all.
 //
-// Changed inputs may be refused, and Terraform upgrades nothing then. So only unchanged ones get this.
-func (s *Server) upgradeEarly(ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest) {
-	if !state.HasBookkeeping(req.GetOldOutputs()) || !hasSameInputs(r, req.GetOlds(), req.GetNews()) {
+// Changed inputs may be refused, and Terraform goes no further then. So only unchanged ones get this.
+func (s *Server) diffEarly(ctx context.Context, r *adapter.Resource, req *pulumirpc.CheckRequest, checked *structpb.Struct) {
+	if !state.HasBookkeeping(req.GetOldOutputs()) || !hasSameInputs(r, req.GetOlds(), checked) {
 		return
 	}
 	stored, err := state.Load(req.GetOldOutputs(), "", r)
@@ -27,7 +27,11 @@ func (s *Server) upgradeEarly(ctx context.Context, r *adapter.Resource, req *pul
 		return
 	}
 	early := s.session.UpgradeEarly(ctx, r, &stored.Saved)
-	s.deployment.note(req.GetUrn(), func(h *history) { h.earlyUpgrade = early })
+	if early != nil && !stored.Unverified { // Diff plans an unverified object from a read.
+		inputs := props.DecodeLeniently(req.GetOlds(), r.Encoder, 0)
+		s.session.PlanEarly(ctx, r, &stored.Saved, lifecycle.PrepareSaved(inputs, r.Encoder), early)
+	}
+	s.deployment.note(req.GetUrn(), func(h *history) { h.early = early })
 }
 
 // hasSameInputs reports whether a program gives what it gave when olds were checked.
@@ -40,11 +44,11 @@ func hasSameInputs(r *adapter.Resource, olds, news *structpb.Struct) bool {
 	return value.Equal(props.Untyped(props.Object(given)), props.Untyped(props.Object(news.GetFields())))
 }
 
-// takeEarlyUpgrade returns a resource's early upgrade, or nil. It serves one call.
-func (d *deployment) takeEarlyUpgrade(urn string) (early *lifecycle.EarlyUpgrade) {
+// takeEarly returns a resource's early calls, or nil. They serve one call of the engine's.
+func (d *deployment) takeEarly(urn string) (early *lifecycle.Early) {
 	d.note(urn, func(h *history) {
-		early = h.earlyUpgrade
-		h.earlyUpgrade = nil
+		early = h.early
+		h.early = nil
 	})
 	return early
 }

@@ -34,7 +34,7 @@ func (s *Server) load(ctx context.Context, r *adapter.Resource, id string, outpu
 
 // loadWith is load with an upgrade that may be under way.
 func (s *Server) loadWith(
-	ctx context.Context, r *adapter.Resource, id string, outputs *structpb.Struct, early *lifecycle.EarlyUpgrade,
+	ctx context.Context, r *adapter.Resource, id string, outputs *structpb.Struct, early *lifecycle.Early,
 ) (existing, error) {
 	stored, err := state.Load(outputs, id, r)
 	if err != nil {
