@@ -13,6 +13,9 @@ import (
 	h "github.com/tfadapt/tfadapt/tests/internal/harness"
 )
 
+// previewRounds is more than usual, since whole runs vary more than calls do.
+const previewRounds = 9
+
 var hosts = []side{ours, bridge, tofu}
 
 // fleet is many resources of one workload, written for both hosts.
@@ -111,7 +114,7 @@ func (f fleet) addRuns(t testing.TB, slowRounds int) {
 		return projects[s].up()
 	})
 	refresh := mediansOf(slowRounds, hosts, func(s side) cost { return projects[s].refresh() })
-	preview := mediansOf(rounds, hosts, func(s side) cost { return projects[s].preview() })
+	preview := mediansOf(previewRounds, hosts, func(s side) cost { return projects[s].preview() })
 
 	what := fmt.Sprintf(", %d %s", f.size, f.what)
 	add(runs, "Up"+what, "ms", up.wall())

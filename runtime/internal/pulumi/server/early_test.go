@@ -16,6 +16,8 @@ import (
 	tt "github.com/tfadapt/tfadapt/runtime/internal/typetest"
 )
 
+const record = `__tfadapt:"{\"format\":1,\"type\":\"x_a\",\"shape\":{}}"`
+
 // slow takes a second of the fake clock to validate, and one to upgrade.
 type slow struct {
 	*scripted
@@ -56,7 +58,6 @@ func serveLazily(t *testing.T, source client.Source) *server.Server {
 }
 
 func TestAnUpgradeRunsBesideTheValidation(t *testing.T) {
-	const record = `__tfadapt:"{\"format\":1,\"type\":\"x_a\",\"shape\":{}}"`
 	const ofA, ofB = `upgrade {"name":"a"}`, `upgrade {"name":"b"}`
 	for name, c := range map[string]struct {
 		given, diffed string

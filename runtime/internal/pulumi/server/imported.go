@@ -28,8 +28,8 @@ func (s *Server) importedInputs(ctx context.Context, r *adapter.Resource, object
 	search := inputSearch{session: s.session, resource: r, object: object}
 	search.inputs = tfconfig.WithoutEmptyBlocks(tfconfig.Configurable(object.Value, r.Encoder), r.Encoder)
 	if isHuge(r.Encoder) {
-		if guessed, ok := search.guess(ctx); ok {
-			return tfconfig.WithoutEmptyBlocks(guessed, r.Encoder)
+		if inputs, ok := search.omitAtOnce(ctx); ok {
+			return tfconfig.WithoutEmptyBlocks(inputs, r.Encoder)
 		}
 	}
 	search.faults = search.check(ctx, search.inputs)

@@ -30,9 +30,9 @@ func isHuge(t *adapter.Type) bool {
 	return count > hugeSchema
 }
 
-// guess leaves out, all at once, the zeros and what the provider would compute anew. It reports whether the provider
+// omitAtOnce leaves out the zeros and what the provider would compute anew. It reports whether the provider
 // finds no fault at all with the result, which may still spell out a default.
-func (s *inputSearch) guess(ctx context.Context) (value.Value, bool) {
+func (s *inputSearch) omitAtOnce(ctx context.Context) (value.Value, bool) {
 	t := s.resource.Encoder
 	start := tfconfig.WithoutZeros(s.inputs, t)
 	omitted := slices.DeleteFunc(optionalFields(start, t), func(f *adapter.Field) bool {
