@@ -25,6 +25,10 @@ var (
 			{Name: "role", Type: tftypes.String, Optional: true, Computed: true},
 		},
 	}}
+	// In a nested set, computed fields would show a change on every plan, as they do under OpenTofu.
+	teamMembers = &tf.SchemaNestedBlock{TypeName: "member", Nesting: tf.SchemaNestedBlockNestingModeSet, Block: &tf.SchemaBlock{
+		Attributes: []*tf.SchemaAttribute{{Name: "name", Type: tftypes.String, Required: true}},
+	}}
 	schema = &tf.Schema{Block: &tf.SchemaBlock{
 		Attributes: []*tf.SchemaAttribute{
 			{Name: "id", Type: tftypes.String, Computed: true},
@@ -34,7 +38,7 @@ var (
 		},
 		BlockTypes: []*tf.SchemaNestedBlock{members, {TypeName: "team", Nesting: tf.SchemaNestedBlockNestingModeSet, Block: &tf.SchemaBlock{
 			Attributes: []*tf.SchemaAttribute{{Name: "id", Type: tftypes.String, Computed: true}},
-			BlockTypes: []*tf.SchemaNestedBlock{members},
+			BlockTypes: []*tf.SchemaNestedBlock{teamMembers},
 		}}},
 	}}
 	thing = schema.ValueType()
