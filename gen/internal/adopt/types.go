@@ -10,6 +10,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
+	"github.com/tfadapt/tfadapt/gen/internal/mergepatch"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 )
 
@@ -124,7 +125,7 @@ func (a *adopter) overlay(section string, keys []string, t schema.TypeSpec) {
 		patch, _ = json.Marshal(map[string]json.RawMessage{key: patch})
 	}
 	if own := a.Settings.Overlay[section]; own != nil {
-		joined, err := jsonpatch.MergeMergePatches(patch, own)
+		joined, err := mergepatch.Join(patch, own)
 		if err != nil || jsonpatch.Equal(joined, own) {
 			return // The build reports an overlay that is no object.
 		}

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
+	"github.com/tfadapt/tfadapt/gen/internal/mergepatch"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/settings"
 )
@@ -94,7 +94,7 @@ func patchMembers[T any](members map[string]T, patch json.RawMessage, p *model.P
 func patched[T any](value T, patch []byte) (T, error) {
 	data, err := json.Marshal(value)
 	if err == nil {
-		data, err = jsonpatch.MergePatch(data, patch)
+		data, err = mergepatch.Apply(data, patch)
 	}
 	if err != nil {
 		return value, err

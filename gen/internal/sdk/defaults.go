@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"golang.org/x/mod/module"
 
+	"github.com/tfadapt/tfadapt/gen/internal/mergepatch"
 	"github.com/tfadapt/tfadapt/gen/internal/model"
 	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
 	"github.com/tfadapt/tfadapt/gen/internal/snapshot"
@@ -83,7 +83,7 @@ func (p Package) Spec() (*schema.PackageSpec, Names, error) {
 	}
 	for language, base := range defaults {
 		given := cmp.Or(string(spec.Language[language]), "{}")
-		if spec.Language[language], err = jsonpatch.MergePatch([]byte(base), []byte(given)); err != nil {
+		if spec.Language[language], err = mergepatch.Apply([]byte(base), []byte(given)); err != nil {
 			return nil, Names{}, p.Settings.Errorf([]string{"language", language}, "this must be a mapping")
 		}
 	}

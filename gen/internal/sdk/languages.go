@@ -12,13 +12,13 @@ import (
 	"strings"
 	"time"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	gogen "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	pulumisdk "github.com/pulumi/pulumi/sdk/v3"
 
+	"github.com/tfadapt/tfadapt/gen/internal/mergepatch"
 	"github.com/tfadapt/tfadapt/gen/internal/pulumischema"
 )
 
@@ -42,7 +42,7 @@ func nodeSDK(spec *schema.PackageSpec) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged, err := jsonpatch.MergePatch(generated["package.json"], []byte(compileInPlace))
+	merged, err := mergepatch.Apply(generated["package.json"], []byte(compileInPlace))
 	if err != nil {
 		return nil, err
 	}
