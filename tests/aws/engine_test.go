@@ -111,8 +111,10 @@ resources:
 	id := s.Export().Resource("vpc")["id"].(string)
 	h.Equal(t, "tags", aws.ec2("DescribeVpcs&VpcId.1="+id, "value"), []string{"blue"})
 
+	// DiffConfig is shown no secrets, and the engine configures a provider that is the same from its old settings.
+	s.Edit("colour: blue", "colour: {fn::secret: blue}").Up().Expect(nil)
 	// The VPC stays as it is, but its outputs must be saved anew.
-	s.Edit("colour: blue", "colour: {fn::secret: blue}").Up().Expect(h.Ops{"vpc": "update"})
+	s.Up().Expect(h.Ops{"vpc": "update"})
 	h.Lacks(t, h.JSON(s.Export().Resource("vpc")), "blue")
 	s.Preview().Expect(nil)
 }

@@ -47,6 +47,9 @@ const takeoverInclude = `include: [aws_iam_role, aws_iam_role_policy, aws_sqs_qu
   aws_lb_target_group, aws_lambda_function]
 `
 
+// A published schema has this, and adopt copies it. The one here was rebuilt from the SDK, and has no language settings.
+const takeoverLanguage = "language: {nodejs: {compatibility: tfbridge20}}\n"
+
 func TestTakeover(t *testing.T) {
 	t.Parallel()
 	published := h.Shared(t, "published/aws/schema.json.gz")
@@ -72,7 +75,8 @@ func TestTakeover(t *testing.T) {
 	}
 
 	h.Copy(t, filepath.Join(tools.Root(), "examples", "takeover", "decisions.yaml"), repo+"/decisions.yaml")
-	h.WriteFile(t, repo+"/tfadapt.yaml", strings.Replace(settings, "imports: [", "imports: [decisions.yaml, ", 1)+takeoverInclude)
+	settings = strings.Replace(settings, "imports: [", "imports: [decisions.yaml, ", 1)
+	h.WriteFile(t, repo+"/tfadapt.yaml", settings+takeoverInclude+takeoverLanguage)
 	h.WriteFile(t, repo+"/cmd/pulumi-resource-aws/main.go", takeoverMain)
 	run(t, repo, nil, tfadapt, "generate")
 	run(t, repo, nil, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "./cmd/pulumi-resource-aws")

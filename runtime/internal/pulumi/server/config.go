@@ -12,7 +12,6 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/ignore"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/diff"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
-	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 	"github.com/tfadapt/tfadapt/runtime/internal/tfconfig"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 	"github.com/tfadapt/tfadapt/runtime/internal/wire"
@@ -65,12 +64,7 @@ func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (_ 
 		entry.Replace = f.Is&adapter.ReplacesProvider != 0 && entry.Op != diff.Add
 		changes = append(changes, entry)
 	}
-	reply := diffReply(changes)
-	// The engine configures a provider that is the same from its old settings, in which a new secret would show.
-	if secrets.Exposes(before, after, t) {
-		reply.Changes = pulumirpc.DiffResponse_DIFF_SOME
-	}
-	return reply, nil
+	return diffReply(changes), nil
 }
 
 // Configure configures the provider. A refresh or destroy does so from saved settings, with no CheckConfig first.
