@@ -96,7 +96,7 @@ func parse(file string, data []byte) (*yaml.Node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	switch err := decoder.Decode(&first); {
 	case errors.Is(err, io.EOF):
-		return nil, fmt.Errorf("%s: the file is empty; it needs at least `format: %d` and `name`", file, Format)
+		return nil, fmt.Errorf("%s: the file is empty; settings start with `format: %d`", file, Format)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w%s", file, err, syntaxHint(string(data)))
 	}

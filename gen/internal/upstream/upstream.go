@@ -131,8 +131,11 @@ func newTree(files map[string][]byte) (*Tree, error) {
 	return tree, nil
 }
 
+// lineEnds makes one of the three that Markdown has.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // NewPage decodes a file.
 func NewPage(file string, data []byte) (*Page, error) {
 	data, err := text.Decode(file, data, MaxPage)
-	return &Page{File: file, Text: strings.ToValidUTF8(strings.ReplaceAll(string(data), "\r\n", "\n"), "\uFFFD")}, err
+	return &Page{File: file, Text: strings.ToValidUTF8(lineEnds.Replace(string(data)), "\uFFFD")}, err
 }
