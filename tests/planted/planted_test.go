@@ -102,7 +102,7 @@ func TestOraclesCatchPlantedFaults(t *testing.T) {
 			_, err := tools.Run(tools.Root(), "go", "build", "-overlay", overlay, "./runtime/...")
 			h.Must(t, err)
 
-			cmd := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-failfast", "../"+f.oracle)
+			cmd := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-failfast", "-run", "^TestRandom", "../"+f.oracle)
 			cmd.Env = append(os.Environ(), h.OverlayVariable+"="+overlay)
 			output, err := cmd.CombinedOutput()
 			if err == nil {

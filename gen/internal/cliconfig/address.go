@@ -37,10 +37,19 @@ func ParseAddress(text string) (Address, error) {
 		full = OpenTofuRegistry + "/" + text
 	}
 	parsed, err := tfaddr.ParseProviderSource(full)
-	if err != nil || parsed.Namespace == tfaddr.LegacyProviderNamespace {
+	a := Address{parsed.Hostname.String(), parsed.Namespace, parsed.Type}
+	if err != nil || !a.isValid() {
 		return Address{}, fmt.Errorf("%+q is not a provider's address; %s", text, form)
 	}
-	return Address{parsed.Hostname.String(), parsed.Namespace, parsed.Type}, nil
+	return a, nil
+}
+
+// isValid checks the parts once more. The library does so before it normalises them, which can empty one or put a dot in it.
+func (a Address) isValid() bool {
+	_, hostErr := parseHost(a.Host)
+	_, namespaceErr := tfaddr.ParseProviderPart(a.Namespace)
+	_, typeErr := tfaddr.ParseProviderPart(a.Type)
+	return errors.Join(hostErr, namespaceErr, typeErr) == nil
 }
 
 // A pattern is an address whose parts may be *. With no host it covers both public registries, since one file may

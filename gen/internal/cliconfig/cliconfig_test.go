@@ -158,7 +158,10 @@ func TestAddresses(t *testing.T) {
 			t.Errorf("%q gave %s", text, got)
 		}
 	}
-	for _, text := range []string{"", "a/b/c/d", "../acme/thing", "acme/..", "-/thing", "acme/thing@1.0", "https://me:s3cret@a.com/b/c"} {
+	for _, text := range []string{
+		"", "a/b/c/d", "../acme/thing", "acme/..", "-/thing", "acme/thing@1.0", "https://me:s3cret@a.com/b/c",
+		"\u00ad", "\u00ad/thing", "\u00ad/acme/thing", "acme/\uff0e\uff0e", "acme/a\uff0eb", "\uff0e\uff0e/acme/thing", "l\x85/acme/thing",
+	} {
 		if a, err := ParseAddress(text); err == nil || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%q gave %s, %v", text, a, err)
 		}
