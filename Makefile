@@ -21,9 +21,11 @@ test: tools
 
 ## acceptance: run the suites that need real providers and servers, and the runtime's tests under the race detector
 acceptance: tools
-	tests/run tests ./...
-	tests/run tests ./e2e -any -skip '$(GENERATED_ONLY)'
-	tests/run . -race ./runtime/...
+	status=0; \
+	tests/run tests ./... || status=1; \
+	tests/run tests ./e2e -any -skip '$(GENERATED_ONLY)' || status=1; \
+	tests/run . -race ./runtime/... || status=1; \
+	exit $$status
 
 ## generate: bring every generated file up to date
 generate:

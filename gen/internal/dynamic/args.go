@@ -81,7 +81,8 @@ func (p *parameter) takeProvider(args []string) error {
 
 func tidy(names []string) (tidied []string) {
 	for _, name := range names {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			tidied = append(tidied, name)
 		}
 	}

@@ -52,7 +52,8 @@ func (e *Entry) FieldAt(path string) (f *Field) {
 		if o == nil {
 			return nil
 		}
-		if f = o.Field(name); f == nil {
+		f = o.Field(name)
+		if f == nil {
 			return nil
 		}
 		o = f.Type.Leaf().Object

@@ -192,7 +192,9 @@ func fieldAt(o *model.Object, path string) (*model.Object, *model.Field) {
 		if f == nil || !isNested {
 			return o, f
 		}
-		if o, path = f.Type.Leaf().Object, rest; o == nil {
+		o = f.Type.Leaf().Object
+		path = rest
+		if o == nil {
 			return nil, nil
 		}
 	}

@@ -42,7 +42,8 @@ func Attribution(p *model.Package, source snapshot.Source) string {
 		credit += " (" + name + ")"
 	}
 	for line := range strings.Lines(string(source.Licence)) {
-		if line = strings.TrimSpace(line); copyright.MatchString(line) {
+		line = strings.TrimSpace(line)
+		if copyright.MatchString(line) {
 			return credit + ". " + strings.TrimSuffix(strings.NewReplacer("<", "(", ">", ")").Replace(docs.Inert(line)), ".") + "."
 		}
 	}

@@ -40,7 +40,8 @@ func (p Package) owner() string {
 	if len(parts) >= 3 {
 		name = parts[1]
 	}
-	if name = notInNamespace.ReplaceAllString(name, ""); name == "pulumi" || p.IsAdopted {
+	name = notInNamespace.ReplaceAllString(name, "")
+	if name == "pulumi" || p.IsAdopted {
 		return ""
 	}
 	return name
