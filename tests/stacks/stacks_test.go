@@ -37,10 +37,10 @@ func TestRandomStacks(t *testing.T) {
 }
 
 // These seeds are too rare for the usual hundred: an interrupt among the last deletions, an ID inside a sibling's value,
-// and an automatic name beside another lost value.
+// an automatic name beside another lost value, and a copy of a secret that a read is the first to see.
 func TestRareStacks(t *testing.T) {
 	b := build(t)
-	for _, seed := range []int{700130, 700918, 701818} {
+	for _, seed := range []int{700130, 700918, 701818, 810201, 810267} {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) { newSequence(t, b, newTally()).play(generate(seed)) })
 	}
 }

@@ -23,6 +23,10 @@ type Sources struct {
 //   - stands at the same key in a computed mirror of an input or a setting, as in tags_all or a manifest's object; or
 //   - is a string that holds a secret of the object or of the provider's settings, in any spelling.
 func (k *Keeper) Mark(object value.Value, t *adapter.Type, from Sources) value.Value {
+	// Places come first, since the text in one may be new: it has drifted, or the provider has rewritten it.
+	object = withSecretsOf(object, from.Inputs, t)
+	object = withSecretsOf(object, from.Before, t)
+
 	settings := k.currentSettings()
 	found := texts{secret: slices.Clone(settings.texts.secret), public: slices.Clone(settings.texts.public)}
 	found.addSecrets(from.Inputs)
@@ -31,8 +35,6 @@ func (k *Keeper) Mark(object value.Value, t *adapter.Type, from Sources) value.V
 		found.addSecretsOfState(state, t)
 	}
 
-	object = withSecretsOf(object, from.Inputs, t)
-	object = withSecretsOf(object, from.Before, t)
 	object = k.markMirrors(object, from.Inputs, t)
 	if len(found.secret) == 0 {
 		return object

@@ -97,6 +97,8 @@ func TestMark(t *testing.T) {
 
 		"a string that holds a secret": {inputs: `{main:{name:<"to&ken">}}`, state: `{id:"x/to&ken",object:"{\"v\":\"to\\u0026ken\"}"}`,
 			want: `{id:<"x/to&ken">,object:<"{\"v\":\"to\\u0026ken\"}">}`},
+		"a copy of a secret that the provider has rewritten": {inputs: `{main:{name:<"t0ken">}}`, state: `{main:{name:"T0KEN"},id:"x/T0KEN"}`,
+			want: `{main:{name:<"T0KEN">},id:<"x/T0KEN">}`},
 		"one of the provider's":     {settings: `{token:"t0ken"}`, inputs: `{}`, state: `{id:"u:t0ken@h"}`, want: `{id:<"u:t0ken@h">}`},
 		"an earlier one":            {inputs: `{}`, earlier: `{id:<"t0ken">}`, state: `{order:["t0ken"]}`, want: `{order:[<"t0ken">]}`},
 		"a short one is chance":     {inputs: `{main:{name:<"ab">}}`, state: `{id:"abc",order:["ab"]}`, want: `{id:"abc",order:["ab"]}`},
