@@ -226,3 +226,24 @@ func TestSettingsMakeEchoesSecret(t *testing.T) {
 		h.Lacks(t, h.InTheClear(outputs), "hunter2")
 	}
 }
+
+// The engine keeps the old inputs of a failed update, so the refresh is not told of the secret.
+func TestSecretOfAnUpdateThatCrashed(t *testing.T) {
+	t.Parallel()
+	depot := h.NewDepot(t)
+	s := h.NewStack(t, depot.Release(3)).Program("resources:\n  bucket: {type: depot:Bucket, properties: {name: b}}")
+	s.Up()
+	depot.Drill("update", "panic")
+	_, wait := s.Edit("{name: b}", "{name: b, tags: {key: {fn::secret: hunter2}}}").Start("up")
+	h.Fails(t, wait().Err, "the shelves fell over")
+	h.Contains(t, h.ReadFile(t, depot.Path("bucket", "b")), "hunter2")
+	h.Lacks(t, s.Export().Text, "hunter2")
+
+	depot.Drill("update", "")
+	h.Lacks(t, s.Run("refresh", "--yes", "--diff"), "hunter2")
+	refreshed := s.Export()
+	h.Contains(t, h.JSON(h.At(refreshed.Resource("bucket"), "outputs", "tags", "key")), "ciphertext")
+	h.Lacks(t, refreshed.Text, "hunter2", "__tfadapt_secret")
+	s.Up()
+	s.Settled()
+}

@@ -21,12 +21,16 @@ import (
 type Lookup struct {
 	// Inputs are the program's, which say what is secret. They may be null.
 	Inputs value.Value
-	Limit  timeouts.Limit
+	// Attempted are secrets that a failed apply may have left in the object.
+	Attempted []string
+	Limit     timeouts.Limit
 }
 
 // Read returns an object as it is now, or null if it is gone.
 func (s *Session) Read(ctx context.Context, r *adapter.Resource, prior link.Instance, l Lookup) (link.Instance, error) {
+	attempted := secrets.Of(l.Attempted)
 	s.secrets.Remember(l.Inputs)
+	s.secrets.Remember(attempted)
 	ctx, timed, cancel := l.Limit.On("read").IntoState(ctx, prior, r.Encoder)
 	defer cancel()
 	current, err := s.readResource(ctx, r, timed)
@@ -36,7 +40,7 @@ func (s *Session) Read(ctx context.Context, r *adapter.Resource, prior link.Inst
 	if !value.Equal(timed.Value, prior.Value) {
 		current.Value = timeouts.Undo(current.Value, prior.Value, r.Encoder)
 	}
-	current.Value = s.secrets.Mark(current.Value, r.Encoder, secrets.Sources{Inputs: l.Inputs, Before: prior.Value})
+	current.Value = s.secrets.Mark(current.Value, r.Encoder, secrets.Sources{Inputs: l.Inputs, Before: prior.Value, Attempted: attempted})
 	current.Tainted = prior.Tainted
 	return current, nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
 )
 
-// Sources are the values that an object was made from. Any may be null, and all but Reshaped have the object's type.
+// Sources are the values that an object was made from. Any may be null. Inputs, Before and Earlier have the object's type.
 type Sources struct {
 	// Inputs are what the program gave.
 	Inputs value.Value
@@ -16,6 +16,8 @@ type Sources struct {
 	// Earlier is a state that the object has succeeded, and Reshaped one under another schema. Their secrets count only
 	// where their text is found.
 	Earlier, Reshaped value.Value
+	// Attempted holds the secrets of an apply whose result is not known. They too count by their text.
+	Attempted value.Value
 }
 
 // Mark returns an object with all its secrets marked. Besides those that it has, a value is secret if it:
@@ -31,6 +33,7 @@ func (k *Keeper) Mark(object value.Value, t *adapter.Type, from Sources) value.V
 	found := texts{secret: slices.Clone(settings.texts.secret), public: slices.Clone(settings.texts.public)}
 	found.addSecrets(from.Inputs)
 	found.addSecrets(from.Reshaped)
+	found.addSecrets(from.Attempted)
 	for _, state := range []value.Value{object, from.Before, from.Earlier} {
 		found.addSecretsOfState(state, t)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"net/url"
+	"slices"
 	"testing"
 
 	"github.com/tfadapt/tfadapt/runtime/adapter"
@@ -124,5 +125,16 @@ func TestMark(t *testing.T) {
 			marked := k.Mark(value.Canonical(tt.Literal(t, resource, c.state)), resource, from)
 			tt.Expect(t, resource, pairing.InOrderOf(marked, from.Inputs, resource), c.want)
 		})
+	}
+}
+
+func TestMissing(t *testing.T) {
+	thing := tt.Object(
+		tt.Field("held", tt.String, adapter.Optional), tt.Field("fresh", tt.String, adapter.Optional),
+		tt.Field("once", tt.String, adapter.Optional|adapter.WriteOnly), tt.Field("open", tt.String, adapter.Optional),
+	)
+	inputs := tt.Literal(t, thing, `{held:<"a">,fresh:<"b">,once:<"c">,open:"d"}`)
+	if got := secrets.Missing(tt.Literal(t, thing, `{held:<"a">}`), inputs, thing); !slices.Equal(got, []string{"b"}) {
+		t.Errorf("got %q", got)
 	}
 }

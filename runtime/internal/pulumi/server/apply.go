@@ -18,6 +18,7 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/state"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/urn"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 	"github.com/tfadapt/tfadapt/runtime/internal/tfconfig"
 	"github.com/tfadapt/tfadapt/runtime/internal/timeouts"
 	"github.com/tfadapt/tfadapt/runtime/internal/value"
@@ -101,6 +102,10 @@ func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (_ *p
 
 	updated, failed := s.applyUpdate(ctx, c, customTimeout(req.GetTimeout()))
 	status := c.prior.Status
+	status.Attempted = nil
+	if failed != nil {
+		status.Attempted = secrets.Missing(updated.Value, c.inputs, r.Encoder)
+	}
 	if providerID(r, updated.Value) != savedID && s.changesID(ctx, r, updated, c.inputs, req.GetId()) {
 		status.StaleID = true
 		diag.Warn(ctx, "the object has a new ID, which Pulumi cannot save in an update; the next update or refresh saves it")

@@ -89,7 +89,7 @@ func (s *Server) verify(ctx context.Context, c *change, urn string) error {
 
 // reread puts the object as it is now in the place of its saved state.
 func (s *Server) reread(ctx context.Context, c *change) error {
-	current, err := s.session.Read(ctx, c.resource, c.prior.Instance, lifecycle.Lookup{})
+	current, err := s.session.Read(ctx, c.resource, c.prior.Instance, lifecycle.Lookup{Attempted: c.prior.Attempted})
 	if err != nil {
 		return err
 	}

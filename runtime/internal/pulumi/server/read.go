@@ -51,7 +51,7 @@ func (s *Server) refresh(ctx context.Context, r *adapter.Resource, req *pulumirp
 	if err != nil {
 		return nil, err
 	}
-	lookup := lifecycle.Lookup{Inputs: inputs, Limit: customTimeout(req.GetTimeout())}
+	lookup := lifecycle.Lookup{Inputs: inputs, Attempted: prior.Attempted, Limit: customTimeout(req.GetTimeout())}
 	current, err := s.session.Read(ctx, r, prior.Instance, lookup)
 	if err == nil && s.isEditedID(r, req.GetId(), prior) {
 		current, err = s.readUnderEditedID(ctx, r, req.GetId(), prior, current, lookup)

@@ -111,7 +111,7 @@ func (s *Saved) readRecord(text, secretText string, tree value.Value) (bool, err
 	if err != nil || rec.Format < 1 || rec.Type == "" {
 		return false, nil // The caller warns, and goes on without the record.
 	}
-	var secret exactValues
+	var secret secretRecord
 	if secretText != "" && json.Unmarshal([]byte(secretText), &secret) != nil {
 		s.warn("%s is damaged, so the outputs are used as they stand", secretKey)
 	}
@@ -120,6 +120,7 @@ func (s *Saved) readRecord(text, secretText string, tree value.Value) (bool, err
 	s.Tainted = rec.Tainted
 	s.Unverified = rec.Unverified
 	s.Status = rec.Status
+	s.Attempted = secret.Attempted
 	s.HasRecord = true
 	s.JSON = rec.Shape.read(tree)
 	for _, id := range []*identity{rec.Identity, secret.Identity} {

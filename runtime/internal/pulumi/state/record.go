@@ -34,6 +34,12 @@ type record struct {
 	exactValues
 }
 
+// secretRecord is the part of the record that is encrypted.
+type secretRecord struct {
+	exactValues
+	Attempted []string `json:"attempted,omitempty"`
+}
+
 // Status is what the plugin remembers of an object for the engine's sake.
 type Status struct {
 	// StaleID says that an update changed the provider's id, which Pulumi's ID follows at the next refresh.
@@ -41,6 +47,9 @@ type Status struct {
 	// Creation is a random mark of the create that made the object. It tells the two objects of a replacement apart,
 	// though their IDs and values may be the same.
 	Creation string `json:"creation,omitempty"`
+	// Attempted are the secrets of a failed update that its state lacks. The engine keeps the old inputs then, so nothing
+	// else would tell the next read of them. They are saved in the [secretRecord].
+	Attempted []string `json:"-"`
 }
 
 // exactValues are what outputs cannot hold, such as an integer above 2^53. They may be secret.

@@ -24,11 +24,11 @@ func Save(r *adapter.Resource, object link.Instance, status Status, secretInputs
 		Format: format, Type: r.Name, Version: r.Version, Tainted: object.Tainted, Unverified: object.Unverified, Status: status,
 		Shape: shapeOf([]*value.Value{&object.Value}, r.Encoder, 0),
 	}
-	var secret exactValues
+	secret := secretRecord{Attempted: status.Attempted}
 	for _, loss := range shown.Losses {
 		into := &plain.exactValues
 		if loss.Secret {
-			into = &secret
+			into = &secret.exactValues
 		}
 		into.Patches = append(into.Patches, patchOf(loss))
 	}
@@ -42,7 +42,7 @@ func Save(r *adapter.Resource, object link.Instance, status Status, secretInputs
 
 	outputs := shown.Properties.GetFields()
 	outputs[recordKey] = structpb.NewStringValue(string(mustMarshal(plain)))
-	if secret.Identity != nil || len(secret.Patches) > 0 {
+	if secret.Identity != nil || len(secret.Patches) > 0 || len(secret.Attempted) > 0 {
 		outputs[secretKey] = props.Secret(structpb.NewStringValue(string(mustMarshal(secret))))
 	}
 	meta, opaque := metaOf(r.Version, object.Private)

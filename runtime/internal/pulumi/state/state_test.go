@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,7 +149,8 @@ func TestFormat1StatusStillLoads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := (state.Status{StaleID: true, Creation: "K4ZQ7M2XW6RB"}); saved.Status != want || !saved.Tainted || !saved.Unverified {
+	want := state.Status{StaleID: true, Creation: "K4ZQ7M2XW6RB"}
+	if !reflect.DeepEqual(saved.Status, want) || !saved.Tainted || !saved.Unverified {
 		t.Errorf("restored %+v, want it tainted and unverified, with %+v", saved, want)
 	}
 }
@@ -238,4 +241,21 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAttemptedSecretsAreEncrypted(t *testing.T) {
+	r := &adapter.Resource{Name: "x_thing", Encoder: tt.Object()}
+	outputs, _ := state.Save(r, link.Instance{Value: value.Value{Kind: value.Object}}, state.Status{Attempted: []string{"zq"}}, true)
+	if text, _ := inTheClear(structpb.NewStructValue(outputs)); strings.Contains(text, "zq") {
+		t.Errorf("the outputs show %s", text)
+	}
+	frozen, err := os.ReadFile("testdata/format1-attempted.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, given := range []*structpb.Struct{outputs, parse(t, string(frozen))} {
+		if saved, err := state.Load(given, "", r); err != nil || !slices.Equal(saved.Attempted, []string{"zq"}) {
+			t.Errorf("restored %+v, %v", saved, err)
+		}
+	}
 }
