@@ -1,7 +1,13 @@
 package stacks
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
+
+	"github.com/tfadapt/tfadapt/tests/internal/harness"
 
 	"github.com/pulumi/pulumi/pkg/v3/engine"
 	"github.com/pulumi/pulumi/pkg/v3/resource/deploy"
@@ -22,6 +28,8 @@ const (
 	engineStuck          counter = "forced: the engine waits for ever after a failed deletion"
 	interruptUnreported  counter = "forced: the engine reports success for a run that was interrupted in its last deletions"
 	stateRepaired        counter = "forced: the engine deletes what a skipped resource depended on"
+	importUnfinished     counter = "forced: a run fails between an import and the update that marks its secrets"
+	deletionsMisordered  counter = "forced: after a targeted run, the engine deletes an old parent before its old child"
 	tofuCannotConverge   counter = "OpenTofu cannot converge"
 )
 
@@ -38,6 +46,8 @@ func (s *sequence) sparedChildInTheWay(step step, result outcome) counter {
 		newParent := step.program.find(parent.Label())
 		newChild := step.program.find(child.Label())
 		switch {
+		case newParent == nil && newChild != nil && newest(result.world, child.Label()).Serial != child.Serial:
+			reason = childMoved // The parent is removed, but is deleted early as a dependent, and the engine passes over the old child.
 		case newParent == nil || newest(result.world, parent.Label()).Serial != parent.Serial: // It is not deleted first.
 			return ""
 		case child.Type.Provider != parent.Type.Provider:
@@ -131,4 +141,33 @@ func leftDeletionsUndone(r run, result outcome) bool {
 	})
 	isAsDeclared := !slices.ContainsFunc(r.program, func(d *declaration) bool { return len(d.mismatches(result.world)) > 0 })
 	return result.succeeded && interrupted && isAsDeclared && len(result.world.Objects) > len(r.program)
+}
+
+// oldChildInTheWay reports whether, after a targeted run, the engine came to an old parent before a child that it was to
+// delete too. Both deletions are among the run's last, whose order no plugin is asked about.
+func oldChildInTheWay(step step, result outcome) bool {
+	isOld := func(o *world.Object) bool {
+		current := newest(result.world, o.Label())
+		return current != nil && current.Serial != o.Serial
+	}
+	blocked := result.events(world.InTheWay)
+	return step.target != "" && len(blocked) > 0 && !slices.ContainsFunc(blocked, func(e world.Event) bool {
+		parent := result.world.BySerial(e.Object.Parent)
+		return parent == nil || !isOld(parent) || !isOld(&e.Object)
+	})
+}
+
+// stateOfFinished returns the state without a resource whose import a failed run has not finished. The engine imports
+// with none of the program's inputs, so their secrets are marked only by the update that follows.
+func (s *sequence) stateOfFinished() string {
+	var deployment apitype.DeploymentV3
+	harness.Must(s.t, json.Unmarshal(s.pulumi.state, &deployment))
+	deployment.Resources = slices.DeleteFunc(deployment.Resources, func(r apitype.ResourceV3) bool {
+		isExposed := r.URN.Name() == s.awaitingImport && strings.Contains(harness.JSON(r), secretMarker)
+		if isExposed {
+			s.tally.add(importUnfinished)
+		}
+		return isExposed
+	})
+	return harness.JSON(deployment)
 }

@@ -43,7 +43,7 @@ func (s *sequence) checkNoSecret(where, text string) {
 
 // checkState checks what must hold after any run, and reports whether every object is in state.
 func (s *sequence) checkState(result outcome) bool {
-	s.checkNoSecret("state", string(s.pulumi.state))
+	s.checkNoSecret("state", s.stateOfFinished())
 	s.checkNoSecret("diagnostics", result.diagnostics)
 
 	savedIDs := map[string][]string{}

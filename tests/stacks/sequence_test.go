@@ -154,9 +154,26 @@ func (s *sequence) convergePulumi(step step, r run, allowed int) bool {
 			s.tally.add(reason)
 			return false
 		}
+		if oldChildInTheWay(step, result) {
+			s.tally.add(deletionsMisordered)
+			return s.deleteInAnyOrder(r)
+		}
 		r.refresh = false
 	}
 	s.violate(converges, "OpenTofu needs %d", allowed)
+	return false
+}
+
+// deleteInAnyOrder is the remedy for deletions in the wrong order: one run that goes on past the parent, and one more.
+func (s *sequence) deleteInAnyOrder(r run) bool {
+	r.refresh = false
+	for _, r.continueOnError = range []bool{true, false} {
+		result, sound := s.up("pulumi up, as a remedy", r)
+		if !sound || result.succeeded {
+			return sound
+		}
+	}
+	s.violate(converges, "the remedy does not work")
 	return false
 }
 

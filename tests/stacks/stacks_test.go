@@ -36,11 +36,18 @@ func TestRandomStacks(t *testing.T) {
 	}
 }
 
-// These seeds are too rare for the usual hundred: an interrupt among the last deletions, an ID inside a sibling's value,
-// an automatic name beside another lost value, and a copy of a secret that a read is the first to see.
+// These seeds are too rare for the usual hundred.
 func TestRareStacks(t *testing.T) {
 	b := build(t)
-	for _, seed := range []int{700130, 700918, 701818, 810201, 810267} {
+	for _, seed := range []int{
+		700130,         // An interrupt among the last deletions.
+		700918,         // An ID inside a sibling's value.
+		701818,         // An automatic name beside another lost value.
+		810267,         // A copy of a secret that a read is the first to see.
+		830218, 830711, // An import of a secret input, and one in a run that fails.
+		830356, // An old parent that a targeted run left.
+		831084, // A removed parent that is deleted early.
+	} {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) { newSequence(t, b, newTally()).play(generate(seed)) })
 	}
 }

@@ -106,6 +106,7 @@ func (t *tally) checkFloors(test *testing.T) {
 
 	ceilings := map[counter]int{
 		sequencesEndedEarly: 15, childLostUnseen: 20, createUnanswered: 15, oldReferenceTried: 3, stateRepaired: 3, interruptUnreported: 3,
+		importUnfinished: 3, deletionsMisordered: 3,
 	}
 	for name, perHundred := range ceilings {
 		if ceiling := played * perHundred / 100; t.counts[name] > ceiling {

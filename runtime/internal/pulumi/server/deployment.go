@@ -39,6 +39,8 @@ type history struct {
 	unknownInputs []string
 	// justRead says that a refresh has read the object, and no Check has come since.
 	justRead bool
+	// imported says that the object was imported in this run.
+	imported bool
 	// changing holds the saved outputs after a Diff that found changes, which the engine may make a replacement.
 	changing *structpb.Struct
 	// spared says that the object was kept in a trial.

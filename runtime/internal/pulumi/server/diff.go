@@ -9,6 +9,8 @@ import (
 	"github.com/tfadapt/tfadapt/runtime/internal/diag"
 	"github.com/tfadapt/tfadapt/runtime/internal/lifecycle"
 	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/diff"
+	"github.com/tfadapt/tfadapt/runtime/internal/pulumi/props"
+	"github.com/tfadapt/tfadapt/runtime/internal/secrets"
 )
 
 // Diff always plans, even for equal inputs: that is how a certificate comes to be renewed.
@@ -88,6 +90,8 @@ func (s *Server) diffProgram(ctx context.Context, c *change, req *pulumirpc.Diff
 	case len(own) > 0:
 	case len(derived) > 0:
 		showDerived(ctx, reply, c, derived)
+	case s.importExposes(c, req):
+		reply.Changes = pulumirpc.DiffResponse_DIFF_SOME
 	case c.hasStaleOutputs():
 		// The reply names no property, or replaceOnChanges would replace an object that does not change.
 		reply.Changes = pulumirpc.DiffResponse_DIFF_SOME
@@ -96,6 +100,16 @@ func (s *Server) diffProgram(ctx context.Context, c *change, req *pulumirpc.Diff
 			"run `pulumi refresh` to rewrite them")
 	}
 	return reply, nil
+}
+
+// importExposes reports whether this run's import saved an input in the clear that the program has as a secret.
+// After an import, the engine saves the program's inputs only if there is an update.
+func (s *Server) importExposes(c *change, req *pulumirpc.DiffRequest) bool {
+	if !s.deployment.history(req.GetUrn()).imported {
+		return false
+	}
+	t := c.resource.Encoder
+	return secrets.Exposes(props.DecodeLeniently(req.GetOldInputs(), t, 0), c.inputs, t)
 }
 
 // warnOfUntypedUnknown reports whether a plan may have failed only because this is a preview, and if so shows why.

@@ -149,6 +149,7 @@ func (s *Server) lookUp(ctx context.Context, r *adapter.Resource, req *pulumirpc
 	}
 	var inputs value.Value
 	if isFromProgram(req) {
+		s.deployment.note(req.GetUrn(), func(h *history) { h.imported = true })
 		inputs = tfconfig.WithoutEmptyBlocks(tfconfig.WithoutZeros(tfconfig.Configurable(found.Value, t), t), t)
 	} else {
 		inputs = s.importedInputs(ctx, r, found)
