@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -132,7 +133,7 @@ func (s *Session) apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 	unknowns := objchange.AssertWhollyKnown(newState, t)
 	applied.Value = objchange.UnknownAsNull(newState)
 	if err := diag.Report(ctx, reply.Diagnostics, p.Config, t); err != nil {
-		return applied, errors.Join(context.Cause(ctx), err)
+		return applied, errors.Join(whyEnded(ctx), err)
 	}
 	destroying := p.Planned.Value.IsNull()
 	switch {
@@ -152,6 +153,14 @@ func (s *Session) apply(ctx context.Context, r *adapter.Resource, p *Plan) (link
 		return applied, providerBug("inconsistent result after apply", problems)
 	}
 	return applied, nil
+}
+
+// whyEnded returns the cause of ctx's end, or nil. A provider with the same time limit can reply before our timer has run.
+func whyEnded(ctx context.Context) error {
+	if deadline, ok := ctx.Deadline(); ok && time.Now().After(deadline) {
+		<-ctx.Done()
+	}
+	return context.Cause(ctx)
 }
 
 // applyResourceChange always waits for the reply, which may hold the only record of a new object. Cancelling a gRPC
